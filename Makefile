@@ -1,0 +1,42 @@
+PYTHON ?= python3
+SCALE ?= small
+WAREHOUSE ?= data/$(SCALE)
+PREDICTIONS ?= examples/predictions.jsonl
+
+BIN := .venv/bin
+INSTALLED := .venv/installed
+FOLDERS := warehouse generator graders tasks harness report
+GENERATE := $(BIN)/fiveboro generate --scale $(SCALE) --out "$(WAREHOUSE)" \
+	$(if $(SEED),--seed $(SEED)) $(if $(REPLACE),--replace)
+
+.PHONY: grade test lint warehouse audit install
+
+grade: warehouse
+	@$(BIN)/fiveboro grade "$(PREDICTIONS)" --warehouse "$(WAREHOUSE)"
+
+warehouse: $(INSTALLED)
+	@$(GENERATE)
+
+audit: warehouse
+	@$(BIN)/fiveboro audit --warehouse "$(WAREHOUSE)"
+
+test: lint
+	$(BIN)/pytest
+
+# mypy cannot follow the folder mapping of pyproject.toml, so it reads the package from a tree of links.
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@rm -rf build/typed && mkdir -p build/typed/fiveboro
+	@for path in fiveboro/* $(FOLDERS); do ln -s "../../../$$path" build/typed/fiveboro/; done
+	cd build/typed && ../../$(BIN)/mypy --strict --config-file ../../pyproject.toml \
+		--cache-dir ../../.mypy_cache -p fiveboro
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Fiveboro needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
+	@echo "Installing Fiveboro into .venv" >&2
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,3 @@
+from fiveboro.cli import main
+
+main()

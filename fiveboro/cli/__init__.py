@@ -1,0 +1,33 @@
+"""The command line. Commands import what they need when they run, so that `--help` starts at once."""
+
+import sys
+
+import typer
+
+from fiveboro.cli import data, grading, suite
+from fiveboro.report.terminal import say
+from fiveboro.warehouse.errors import FiveboroError, UsageError
+
+app = typer.Typer(
+    help="A text-to-SQL analytics benchmark whose every key is derived twice.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (data.generate, data.tables, suite.tasks, suite.keys, grading.grade, suite.audit):
+    app.command()(command)
+# A script may start with a comment, which looks like an option.
+app.command(context_settings={"ignore_unknown_options": True})(data.sql)
+
+
+def main() -> None:
+    try:
+        app(prog_name="fiveboro")
+    except FiveboroError as error:
+        say(f"Error: {error}", error=True)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        say(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}", error=True)
+        sys.exit(1)

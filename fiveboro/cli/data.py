@@ -1,0 +1,119 @@
+"""Commands about the warehouse."""
+
+import difflib
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from fiveboro.cli import options
+from fiveboro.report.terminal import say
+from fiveboro.warehouse.errors import UsageError
+
+_SHOWN_ROWS = 200
+
+
+def generate(
+    scale: Annotated[
+        str | None, Option(metavar="NAME", help="tiny, small (the default), medium, large or full.")
+    ] = None,
+    orders: Annotated[int | None, Option(metavar="N", help="A number of orders, in place of a scale.")] = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="Any whole number. By default the folder's own, else 1.")
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="The folder. By default data/<scale>.")] = None,
+    workers: Annotated[int | None, Option(metavar="N", help="Processes. By default one for each core.")] = None,
+    replace: Annotated[bool, Option("--replace", help="Delete the warehouse that is in the folder first.")] = False,
+) -> None:
+    """Build a warehouse, or finish one that was interrupted.
+
+    Example: fiveboro generate --scale small --seed 7 --out data/seven
+    """
+    from fiveboro.generator.build import build
+    from fiveboro.generator.plan import Size
+    from fiveboro.warehouse.store import Store
+
+    size = Size.of(scale, orders)
+    folder = out or Path("data", size.scale or f"orders-{size.orders}")
+    was_built = build(folder, size, seed, workers, replace)
+    tables = Store.open(folder).manifest.tables.values()
+    say(
+        f"{folder} {'now' if was_built else 'already'} holds {size.orders:,} orders: "
+        f"{len(tables)} tables, {sum(table.rows for table in tables):,} rows."
+    )
+
+
+def tables(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="A table. All tables by default.")] = None,
+    warehouse: options.SchemaFolder = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Show the data dictionary.
+
+    Example: fiveboro tables ord_orders
+    """
+    from fiveboro.report.dictionary import show_columns, show_tables
+    from fiveboro.warehouse.dictionary import dictionary_entry
+
+    known = options.described_tables(warehouse)
+    if name is not None and name.lower() not in known:
+        close = difflib.get_close_matches(name.lower(), known, n=1)
+        hint = f"Did you mean {close[0]}?" if close else "`fiveboro tables` lists them."
+        raise UsageError(f"There is no table {name!r}. {hint}")
+    chosen = [known[name.lower()]] if name else list(known.values())
+    if as_json:
+        options.print_json([dictionary_entry(table) for table in chosen])
+    elif name:
+        show_columns(chosen[0])
+    else:
+        show_tables(chosen)
+
+
+def sql(
+    text: Annotated[list[str], Argument(metavar="TEXT", help="The script, or - to read it from standard input.")],
+    as_of: Annotated[
+        str | None, Option(metavar="DATE", help="See only what was recorded by this month's last day.")
+    ] = None,
+    task: Annotated[
+        str | None, Option(metavar="ID", help="Use this task's as-of date, and a scratch copy of its desk.")
+    ] = None,
+    warehouse: options.Folder = options.DEFAULT_WAREHOUSE,
+    timeout: options.Timeout = None,
+    memory: options.Memory = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Run SQL in the sandbox, as a model would.
+
+    Example: fiveboro sql "SELECT count(*) FROM ord_orders" --as-of 2024-06-30
+    """
+    from fiveboro.harness.text import decode
+    from fiveboro.report.results import result_json, show_result
+    from fiveboro.tasks.suite import load_tasks
+    from fiveboro.warehouse.sandbox.messages import LONGEST_SCRIPT_BYTES, Request
+    from fiveboro.warehouse.sandbox.supervisor import Limits, Sandbox
+    from fiveboro.warehouse.store import Store
+    from fiveboro.warehouse.timeline import month_end
+
+    if len(text) > 1:
+        raise UsageError(f"Give one script, in quotes. Found {len(text)} arguments: {', '.join(map(repr, text[:4]))}.")
+    if task and as_of:
+        raise UsageError("A task has its own as-of date. Give --task or --as-of, not both.")
+    # In UTF-16 a script at the limit takes twice the bytes.
+    script = decode(sys.stdin.buffer.read(2 * LONGEST_SCRIPT_BYTES + 4)) if text == ["-"] else text[0]
+    most_rows = None if as_json else _SHOWN_ROWS
+    request = load_tasks([task])[0].request(script, most_rows) if task else Request(script, month_end(as_of), most_rows)
+    store = Store.open(warehouse)
+    with Sandbox(store, Limits.of(store, timeout, memory)) as sandbox:
+        result = sandbox.run(request)
+    desk = dict(zip(request.desk_tables, result.tables, strict=False))
+    if as_json:
+        states = ", ".join(f'"{name}": {result_json(table)}' for name, table in desk.items())
+        print(f"{{{states}}}" if desk else result_json(result.tables[0]))
+        return
+    for name, table in (desk or {"": result.tables[0]}).items():
+        if name:
+            say(f"desk.{name}", "bold")
+        show_result(table)
+    if result.is_cut:
+        say(f"Only the first {_SHOWN_ROWS} rows are shown. --json gives them all.", error=True)

@@ -1,0 +1,35 @@
+"""Options that several commands share."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from fiveboro.warehouse.schema import Table
+
+DEFAULT_WAREHOUSE = Path("data/small")
+WAREHOUSE_VARIABLE = "FIVEBORO_WAREHOUSE"
+
+Folder = Annotated[Path, Option("--warehouse", envvar=WAREHOUSE_VARIABLE, metavar="DIR", help="The warehouse.")]
+SchemaFolder = Annotated[
+    Path | None,
+    Option("--warehouse", envvar=WAREHOUSE_VARIABLE, metavar="DIR", help="Describe this warehouse's tables."),
+]
+TaskIds = Annotated[list[str] | None, Argument(metavar="[ID]...", help="Task ids. All tasks by default.")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON value.")]
+Timeout = Annotated[float | None, Option(metavar="SECONDS", help="The deadline for each script: 60 up to medium.")]
+Memory = Annotated[str | None, Option(metavar="SIZE", help="The memory cap for each script: 4GiB up to medium.")]
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=1))
+
+
+def described_tables(warehouse: Path | None) -> dict[str, "Table"]:
+    """A stored warehouse describes itself. With none, these are the tables that this release would generate."""
+    from fiveboro.warehouse import declarations
+    from fiveboro.warehouse.store import Store
+
+    return dict(Store.open(warehouse).manifest.tables) if warehouse else declarations.tables()

@@ -1,0 +1,1 @@
+"""How the warehouse is made: simulate the truth, then project it into tables."""

@@ -1,0 +1,51 @@
+"""Time in the generator. Instants are epoch seconds and days are epoch days, so arithmetic is plain addition."""
+
+from datetime import date
+
+import polars as pl
+
+from fiveboro.warehouse import timeline
+
+MINUTE, HOUR, DAY = 60, 3_600, 86_400
+BUSINESS_DAY_STARTS = 4 * HOUR
+
+
+def day_number(day: date | str) -> int:
+    return (date.fromisoformat(str(day)) - date(1970, 1, 1)).days
+
+
+FIRST_DAY = day_number(timeline.FIRST_DAY)
+LAST_DAY = day_number(timeline.LAST_DAY)
+NEVER = day_number("2037-01-01")
+
+
+def wall_clock(instant: pl.Expr) -> pl.Expr:
+    """What a New York clock shows, as seconds since it showed 1970-01-01 00:00."""
+    utc = (instant * 1_000).cast(pl.Datetime("ms", "UTC"))
+    return utc.dt.convert_time_zone(timeline.NEW_YORK).dt.replace_time_zone(None).dt.epoch("s")
+
+
+def instant_at(day: pl.Expr, seconds: pl.Expr | int = 0) -> pl.Expr:
+    """When a New York clock first reaches `seconds` past a day's midnight. Seconds may run into the next day."""
+    wall = ((day.cast(pl.Int64) * DAY + seconds) * 1_000).cast(pl.Datetime("ms"))
+    exact, hour_later = (
+        time.dt.replace_time_zone(timeline.NEW_YORK, ambiguous="earliest", non_existent="null")
+        for time in (wall, wall + pl.duration(hours=1))
+    )
+    return exact.dt.epoch("s").fill_null(hour_later.dt.epoch("s"))
+
+
+def business_day(instant: pl.Expr) -> pl.Expr:
+    return (wall_clock(instant) - BUSINESS_DAY_STARTS) // DAY
+
+
+def iso_weekday(day: pl.Expr) -> pl.Expr:
+    return (day + 3) % 7 + 1
+
+
+def as_date(day: pl.Expr) -> pl.Expr:
+    return day.cast(pl.Int32).cast(pl.Date)
+
+
+def month_start(day: pl.Expr, months_later: int = 0) -> pl.Expr:
+    return as_date(day).dt.month_start().dt.offset_by(f"{months_later}mo").cast(pl.Int64)

@@ -1,0 +1,1 @@
+"""The close: what sums over chunks, from their summaries."""

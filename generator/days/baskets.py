@@ -1,0 +1,96 @@
+"""What is in each order."""
+
+import polars as pl
+from polars import col, lit, when
+
+from fiveboro.generator.clock import day_number
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import fact
+from fiveboro.generator.frames import Frame, attach, in_force, joined, repeated
+from fiveboro.generator.plan import Chunk
+from fiveboro.generator.world.menus import COURSES, OPTIONS_PER_GROUP
+from fiveboro.generator.world.policies import MINIMUM_SUBTOTAL_CENTS
+
+_THANKSGIVING = day_number("2024-11-28")
+
+
+@fact
+def picks(placements: Frame, items: Frame, item_prices: Frame, chunk: Chunk, dice: Dice) -> Frame:
+    """The first line is a main. Its quantity rises if need be to reach the minimum, or the stored value applied."""
+    order, roll = dice.by("order_id"), dice.by("order_id", "position")
+    extra = (col.day == _THANKSGIVING) & order.chance("feast", 0.4)
+    count = order.choice("lines", {1: 17, 2: 30, 3: 26, 4: 15, 5: 8, 6: 4}) + extra
+    floor = pl.max_horizontal(col.wallet_cents + col.gift_cents, MINIMUM_SUBTOTAL_CENTS)
+    frame = repeated(placements.select("order_id", "store_id", "day", "placed_at", floor=floor), count, "position")
+    course = when(col.position == 0).then(0).otherwise(roll.choice("course", {0: 24, 1: 38, 2: 11, 3: 27}))
+    frame = frame.with_columns(section_id=(col.store_id - 1) * len(COURSES) + course + 1)
+    frame = _with_items(frame, items, roll).filter(pl.struct("order_id", "item_id").is_first_distinct())
+    frame = in_force(frame, item_prices, "item_id", "day", unit_price_cents="app_price_cents")
+    frame = frame.with_columns(quantity=roll.choice("quantity", {1: 88, 2: 10, 3: 2}))
+    shortfall = (col.floor - (col.quantity * col.unit_price_cents).sum().over("order_id")).clip(0)
+    more = (shortfall + col.unit_price_cents - 1) // col.unit_price_cents
+    return chunk.numbered(frame.with_columns(col.quantity + more * (col.position == 0)), "line_id")
+
+
+def _with_items(frame: Frame, items: Frame, roll: Dice) -> Frame:
+    """A dish from the section by its appeal, or the section's first if that dish is not on the menu yet."""
+    ladder = items.select(col.section_id + (col.appeal.cum_sum() / col.appeal.sum()).over("section_id") * 0.999)
+    rungs = frame.select(col.section_id + roll.uniform("dish") * 0.998, first=col.section_id.cast(pl.Float64))
+    drawn, first = (ladder.to_series().search_sorted(rung, side="right").cast(pl.Int64) + 1 for rung in rungs)
+    frame = attach(frame.with_columns(item_id=drawn), items, "item_id", "first_day")
+    return frame.with_columns(item_id=when(col.first_day <= col.day).then("item_id").otherwise(first)).drop("first_day")
+
+
+@fact
+def line_options(picks: Frame, item_option_groups: Frame, options: Frame, dice: Dice) -> Frame:
+    roll = dice.by("line_id", "kind")
+    offered = picks.select("line_id", "item_id", "placed_at").join(
+        item_option_groups.select("item_id", "kind", "option_group_id"), on="item_id"
+    )
+    chosen = offered.filter((col.kind == 0) | roll.chance("chosen", 0.3))
+    choice = when(col.kind == 0).then(roll.choice("size", {0: 78, 1: 18, 2: 4})).otherwise(roll.between("which", 0, 2))
+    chosen = chosen.with_columns(option_id=(col.option_group_id - 1) * OPTIONS_PER_GROUP + choice + 1)
+    return attach(chosen, options, "option_id", unit_price_cents="price_cents")
+
+
+@fact
+def lines(picks: Frame, line_options: Frame) -> Frame:
+    extras = line_options.group_by("line_id").agg(options_cents=col.unit_price_cents.sum())
+    frame = joined(picks, extras, "line_id").with_columns(col.options_cents.fill_null(0))
+    return frame.with_columns(amount_cents=col.quantity * (col.unit_price_cents + col.options_cents))
+
+
+@fact
+def substitutions(lines: Frame, orders: Frame, items: Frame, dice: Dice) -> Frame:
+    """A store that has run out sends its neighbour on the menu. It may drop a line that is not the first."""
+    roll = dice.by("line_id")
+    frame = lines.filter(roll.chance("ran out", 0.012))
+    frame = attach(frame, orders, "order_id", "confirmed_at", "ready_at", "is_cancelled", "card_cents", "tip_cents")
+    frame = frame.filter(~col.is_cancelled).filter(col.order_id.is_first_distinct())
+    frame = attach(frame, items, "item_id", "dish").with_columns(
+        other_id=when(col.dish == 0).then(col.item_id + 1).otherwise(col.item_id - 1)
+    )
+    frame = attach(frame.rename({"item_id": "ordered_id", "other_id": "item_id"}), items, "item_id", "first_day")
+    is_refundable = (col.position > 0) & (col.amount_cents * 2 < col.card_cents - col.tip_cents)
+    is_removed = is_refundable & roll.chance("removed", 0.7)
+    return frame.filter(is_removed | (col.first_day <= col.day)).with_columns(
+        item_id="ordered_id",
+        action=when(is_removed).then(lit("removed")).otherwise(lit("replaced")),
+        replacement_item_id=when(~is_removed).then("item_id"),
+        recorded_at=roll.between("noticed", col.confirmed_at + 10, col.ready_at - 10),
+    )
+
+
+@fact
+def stockouts(lines: Frame, placements: Frame, dice: Dice) -> Frame:
+    """An item runs out after an order for it, and is back before its next order or at closing time."""
+    roll = dice.by("line_id")
+    sold = lines.select("line_id", "order_id", "item_id", "day", "placed_at").sort("item_id", "line_id")
+    is_followed = (col.item_id == col.item_id.shift(-1)) & (col.day == col.day.shift(-1))
+    sold = sold.with_columns(next_at=when(is_followed).then(col.placed_at.shift(-1))).filter(roll.chance("last", 0.02))
+    sold = attach(sold, placements, "order_id", "closes_at").with_columns(
+        out_at=col.placed_at + roll.between("noticed", 60, 900), limit=col.next_at.fill_null(col.closes_at)
+    )
+    return sold.filter(col.limit - col.out_at > 600).with_columns(
+        back_at=pl.min_horizontal(col.out_at + 300 + roll.about("restock", 7_000, 0.8), col.limit - 1)
+    )

@@ -1,0 +1,137 @@
+"""An order at checkout: where it goes, what it costs and what the customer is promised."""
+
+import polars as pl
+from polars import col, when
+
+from fiveboro.generator.clock import HOUR, MINUTE
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import fact
+from fiveboro.generator.frames import Frame, attach, in_force, joined, repeated, share, stack
+from fiveboro.generator.plan import Chunk
+from fiveboro.generator.world.apps import PLATFORMS
+from fiveboro.generator.world.city import ride_seconds, road_metres
+from fiveboro.generator.world.policies import policy
+
+CHARGES = ("delivery_fee", "service_fee", "small_order_fee", "regulatory_fee", "priority_fee", "bag_fee")
+# Parts in 100,000. Each jurisdiction's tax is rounded by itself.
+SALES_TAX = {"state": 4_000, "city": 4_500, "mctd": 375}
+HANDOFF_SECONDS = 150
+
+
+@fact
+def situations(
+    placements: Frame,
+    habits: Frame,
+    addresses: Frame,
+    device_links: Frame,
+    app_releases: Frame,
+    store_locations: Frame,
+    dice: Dice,
+) -> Frame:
+    """Each order's address, device, app version and card, and its distance from the kitchen."""
+    roll = dice.by("order_id")
+    frame = attach(placements, habits, "account_id", "^(first|second)_.*$")
+
+    def usual(name: str, switched: float) -> pl.Expr:
+        has_switched = (col(f"second_{name}_at") < col.placed_at) & roll.chance(name, switched)
+        return when(has_switched).then(f"second_{name}").otherwise(f"first_{name}")
+
+    frame = frame.with_columns(
+        address_id=when(col.is_away).then("second_address_id").otherwise("first_address_id"),
+        link_id=usual("link_id", 0.8),
+        method_id=usual("method_id", 0.65),
+    ).drop("^(first|second)_.*$")
+    frame = attach(
+        frame, addresses, "address_id", dropoff_zone_id="zone_id", latitude="latitude", longitude="longitude"
+    )
+    frame = attach(frame, device_links, "link_id", "device_id", "platform")
+    update_lag = when(col.platform == "web").then(0).otherwise(dice.by("device_id").about("lag", 6, 1.0).clip(0, 80))
+    frame = frame.with_columns(platform_id=col.platform.replace_strict(PLATFORMS), updated_day=col.day - update_lag)
+    frame = in_force(frame, app_releases, "platform_id", "updated_day", "release_id")
+    frame = in_force(
+        frame, store_locations, "store_id", "day", store_zone_id="zone_id", store_latitude="latitude", store_longitude="longitude"
+    )  # fmt: skip
+    return frame.with_columns(
+        distance_m=when(~col.is_pickup).then(road_metres("store_", "")),
+        address_id=when(~col.is_pickup).then("address_id"),
+        dropoff_zone_id=when(~col.is_pickup).then("dropoff_zone_id"),
+    )
+
+
+@fact
+def checkouts(situations: Frame, lines: Frame, stores: Frame, accounts: Frame, promotions: Frame, dice: Dice) -> Frame:
+    roll = dice.by("order_id")
+    baskets = lines.group_by("order_id").agg(subtotal_cents=col.amount_cents.sum(), units=col.quantity.sum())
+    frame = attach(joined(situations, baskets, "order_id"), stores, "store_id", "prep_seconds", "charges_for_bags")
+    frame = attach(frame, accounts, "account_id", "generosity", "role")
+    frame = attach(frame, promotions, "promotion_id", "promotion_type", "promo_code", "^.*_(bps|cents)$")
+    frame = _with_promise(frame, roll)
+    frame = _with_charges(frame, roll)
+    discount = pl.min_horizontal(share(col.subtotal_cents, col.rate_bps), "cap_cents").fill_null(0)
+    by_store = share(discount, col.store_share_bps.fill_null(0))
+    preset_tip = roll.chance("preset", 0.75)
+    tip = when(preset_tip).then(roll.choice("button", {200: 34, 300: 32, 400: 16, 500: 18}))
+    tips = ~col.is_pickup & roll.chance("tips", 0.25 * col.generosity)
+    frame = frame.with_columns(
+        store_discount_cents=by_store,
+        platform_discount_cents=discount - by_store,
+        tip_cents=tips * tip.otherwise(roll.about("custom", col.subtotal_cents * 0.0048, 0.5).clip(2) * 25),
+        is_preset_tip=preset_tip,
+    )
+    # The store's own discount lowers the price that is taxed. Ours is a payment on the customer's behalf.
+    taxable = col.subtotal_cents + col.charges_cents - col.store_discount_cents
+    frame = frame.with_columns(
+        share(taxable, rate, 100_000).alias(f"{name}_tax_cents") for name, rate in SALES_TAX.items()
+    )
+    frame = frame.with_columns(tax_cents=pl.sum_horizontal(f"{name}_tax_cents" for name in SALES_TAX))
+    total = taxable - col.platform_discount_cents + col.tax_cents + col.tip_cents
+    return frame.with_columns(total_cents=total, card_cents=total - col.wallet_cents - col.gift_cents)
+
+
+def _with_promise(frame: Frame, roll: Dice) -> Frame:
+    """The quote allows for a usual kitchen and ride, and knows nothing of the delays to come."""
+    frame = frame.with_columns(
+        prep_seconds=col.prep_seconds + 35 * (col.units - 3).clip(-2, 10), ride_seconds=ride_seconds(col.distance_m)
+    )
+    usual = col.prep_seconds + (col.ride_seconds + HANDOFF_SECONDS + 290).fill_null(0)
+    frame = frame.with_columns(quoted_minutes=(usual + 270) // MINUTE)
+    slot = (col.placed_at + roll.between("ahead", 2 * HOUR, 6 * HOUR)) // 900 * 900
+    is_scheduled = roll.chance("scheduled", 0.07) & (slot < col.closes_at) & (col.quoted_minutes < 90)
+    frame = frame.with_columns(scheduled_for=when(is_scheduled).then(slot))
+    frame = frame.with_columns(promised_at=col.scheduled_for.fill_null(col.placed_at + col.quoted_minutes * MINUTE))
+    return frame.with_columns(released_at=col.promised_at - col.quoted_minutes * MINUTE)
+
+
+def _with_charges(frame: Frame, roll: Dice) -> Frame:
+    is_delivery = ~col.is_pickup
+    further_km = ((col.distance_m.fill_null(0) - 1) // 1_000).clip(0, 8)
+    delivery_fee = (policy("delivery_fee_base") + further_km * policy("delivery_fee_per_km")) * is_delivery
+    is_waived = col.is_member & (col.subtotal_cents >= policy("member_free_delivery_from"))
+    service_rate = when(col.is_member).then(policy("member_service_fee_rate")).otherwise(policy("service_fee_rate"))
+    frame = frame.with_columns(
+        delivery_fee_cents=delivery_fee * ~is_waived,
+        service_fee_cents=share(col.subtotal_cents, service_rate) * is_delivery,
+        small_order_fee_cents=policy("small_order_fee") * (is_delivery & (col.subtotal_cents < policy("small_order_below"))),
+        regulatory_fee_cents=policy("regulatory_fee") * is_delivery,
+        priority_fee_cents=policy("priority_fee") * (is_delivery & col.scheduled_for.is_null() & roll.chance("rush", 0.08)),
+        bag_fee_cents=policy("bag_fee") * col.charges_for_bags,
+    )  # fmt: skip
+    return frame.with_columns(charges_cents=pl.sum_horizontal(f"{charge}_cents" for charge in CHARGES))
+
+
+@fact
+def quotes(checkouts: Frame, accounts: Frame, chunk: Chunk, dice: Dice) -> Frame:
+    """One for each order, and the ones that some customers walked away from before they ordered."""
+    frame = checkouts.select(
+        "order_id", "account_id", "store_id", "is_pickup", "placed_at", "quoted_minutes", quoted_fees_cents="charges_cents"
+    )  # fmt: skip
+    roll = dice.by("order_id", "second_thought")
+    accepted = frame.with_columns(second_thought=-1).with_columns(quoted_at=col.placed_at - roll.between("read", 5, 55))
+    abandoned = repeated(frame, dice.by("order_id").choice("doubts", {0: 83, 1: 14, 2: 3}), "second_thought")
+    abandoned = attach(abandoned, accounts, "account_id", "opened_at").with_columns(
+        quoted_at=col.placed_at - 60 - roll.about("earlier", 200, 0.6),
+        quoted_minutes=col.quoted_minutes + roll.between("slower", 0, 3),
+        quoted_fees_cents=col.quoted_fees_cents + roll.between("fuller basket", 0, 160) * ~col.is_pickup,
+    )
+    shown = stack(accepted, abandoned.filter(col.quoted_at > col.opened_at))
+    return chunk.numbered(shown, "quote_id", "quoted_at", "order_id", "second_thought")

@@ -1,0 +1,78 @@
+"""The whole order, and what the customer does afterwards."""
+
+import polars as pl
+from polars import col, lit, when
+
+from fiveboro.generator.clock import HOUR, MINUTE, month_start
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import fact, summary
+from fiveboro.generator.frames import Frame, joined, repeated, stack
+from fiveboro.generator.plan import Chunk
+
+
+@fact
+def orders(cooking: Frame, deliveries: Frame, dice: Dice) -> Frame:
+    """`completed_at` is when the customer had the food, and `resolved_at` when support settled a complaint."""
+    roll = dice.by("order_id")
+    collected_at = when(col.is_pickup & ~col.is_cancelled).then(col.ready_at + roll.about("walk", 240, 0.8))
+    frame = joined(cooking, deliveries, "order_id").with_columns(completed_at=col.delivered_at.fill_null(collected_at))
+    settling = 5 * MINUTE + roll.about("support", 25 * MINUTE, 1.1).clip(0, 9 * HOUR)
+    return frame.with_columns(
+        seconds_late=col.completed_at - col.promised_at,
+        resolved_at=when(col.complaint.is_not_null()).then(col.completed_at + settling),
+    )
+
+
+@fact
+def tip_changes(orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
+    """A let-down customer may cut the tip. Others add to it, and a few do so twice."""
+    order, roll = dice.by("order_id"), dice.by("order_id", "nth")
+    delivered = orders.drop_nulls("delivered_at")
+    is_unhappy = col.complaint.is_not_null() | (col.seconds_late > 10 * MINUTE)
+    cuts = delivered.filter(col.tip_cents > 0, order.chance("cuts", when(is_unhappy).then(0.2).otherwise(0.01)))
+    cuts = cuts.with_columns(nth=0, change_cents=-col.tip_cents // order.choice("cut by", {1: 7, 2: 3}))
+    happy = delivered.filter(~is_unhappy, order.chance("adds", 0.03 * col.generosity))
+    raises = repeated(happy, order.choice("times", {1: 92, 2: 8}), "nth").with_columns(col.nth + 1)
+    raises = raises.with_columns(change_cents=roll.choice("added", {100: 25, 200: 35, 300: 25, 500: 15}))
+    frame = stack(cuts, raises).sort("order_id", "nth").with_columns(wait=60 + roll.about("wait", 40 * MINUTE, 1.4))
+    frame = frame.select(
+        "order_id",
+        "account_id",
+        "method_id",
+        "day",
+        "nth",
+        "change_cents",
+        new_tip_cents=col.tip_cents + col.change_cents.cum_sum().over("order_id"),
+        changed_at=col.delivered_at + 5 * MINUTE + col.wait.cum_sum().over("order_id"),
+    )
+    return chunk.numbered(frame, "tip_change_id", "changed_at", "order_id")
+
+
+@fact
+def ratings(orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
+    """Customers with a grievance rate more often. The store is marked down for the food, the courier for the wait."""
+    order, roll = dice.by("order_id"), dice.by("order_id", "is_courier")
+    has_complaint = col.complaint.is_not_null()
+    raters = orders.filter(~col.is_cancelled, order.chance("rates", when(has_complaint).then(0.45).otherwise(0.18)))
+    frame = stack(
+        raters.with_columns(is_courier=False),
+        raters.filter(~col.is_pickup, order.chance("courier too", 0.6)).with_columns(is_courier=True),
+    )
+    about_food = col.complaint.is_in(["missing_item", "wrong_item", "food_quality"]).fill_null(False)
+    lateness = (col.seconds_late / (15 * MINUTE)).clip(0, 2.5)
+    penalty = when(col.is_courier).then(lateness + 2.5 * (has_complaint & ~about_food))
+    penalty = penalty.otherwise(0.4 * lateness + 2.4 * about_food + 0.8 * has_complaint)
+    frame = frame.select(
+        "order_id",
+        "store_id",
+        "complaint",
+        subject=when(col.is_courier).then(lit("courier")).otherwise(lit("store")),
+        stars=(5.1 - penalty + roll.normal("mood", 0.8)).round().clip(1, 5).cast(pl.Int64),
+        rated_at=col.completed_at + 2 * MINUTE + order.about("wait", 2 * HOUR, 1.4) + 6 * col.is_courier,
+    )
+    return chunk.numbered(frame, "rating_id", "rated_at", "order_id")
+
+
+@summary
+def monthly_orders(placements: Frame) -> Frame:
+    return placements.group_by("account_id", month=month_start(col.day)).agg(orders=pl.len().cast(pl.Int64))

@@ -1,0 +1,134 @@
+"""Orders."""
+
+import polars as pl
+from polars import col, lit, when
+
+from fiveboro.generator.clock import business_day
+from fiveboro.generator.days.checkouts import CHARGES
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import projection
+from fiveboro.generator.frames import Frame, joined, stack
+from fiveboro.generator.plan import Chunk
+from fiveboro.generator.world.codes import code_for
+
+FULFILLMENT = when(col.is_pickup).then(lit("pickup")).otherwise(lit("delivery"))
+
+_PRAISE = ["Delicious and still hot.", "Generous portions.", "Our go-to spot.", "Fresh and well packed.", "So good!"]
+_SHRUGS = ["It was fine.", "A bit pricey for what you get.", "Decent, but not as good as last time.", "Lukewarm."]
+_GRIPES = {
+    "late": "Took forever and arrived cold.",
+    "missing_item": "Part of my order was missing.",
+    "wrong_item": "This is not what I ordered.",
+    "food_quality": "Soggy and bland.",
+    "never_arrived": "Marked as delivered, but I never got it.",
+}
+
+
+@projection
+def ord_orders(orders: Frame, quotes: Frame) -> Frame:
+    accepted = quotes.filter(col.second_thought < 0).select("order_id", "quote_id")
+    return joined(orders, accepted, "order_id").with_columns(
+        fulfillment=FULFILLMENT, subtotal="subtotal_cents", tax="tax_cents", total="total_cents"
+    )
+
+
+@projection
+def ord_lines(lines: Frame) -> Frame:
+    return lines.rename({"placed_at": "created_at"})
+
+
+@projection
+def ord_line_options(line_options: Frame) -> Frame:
+    return line_options.rename({"placed_at": "created_at"})
+
+
+@projection
+def ord_status_events(orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
+    """The event bus now and then holds a message back, or sends it twice."""
+    roll = dice.by("order_id", "step")
+    orders = orders.with_columns(collected_at=when(col.is_pickup).then("completed_at"))
+    statuses = ("placed", "confirmed", "ready", "picked_up", "delivered", "collected", "cancelled")
+    events = stack(
+        *(
+            orders.select("order_id", step=step, status=lit(status), occurred_at=f"{status}_at").drop_nulls()
+            for step, status in enumerate(statuses)
+        )
+    )
+    lag = roll.between("lag", 0, 2) + roll.chance("held back", 0.012) * roll.between("backlog", 60, 2_400)
+    events = events.with_columns(received_at=col.occurred_at + lag)
+    repeats = events.filter(roll.chance("repeated", 0.015)).with_columns(col.received_at + roll.between("retry", 1, 90))
+    return chunk.numbered(stack(events, repeats), "event_id", "received_at", "order_id", "step")
+
+
+@projection
+def ord_quotes(quotes: Frame) -> Frame:
+    return quotes.with_columns(fulfillment=FULFILLMENT)
+
+
+@projection
+def ord_charges(orders: Frame) -> Frame:
+    charges = (
+        orders.select("order_id", charge_type=lit(charge), amount_cents=f"{charge}_cents", created_at="placed_at")
+        for charge in CHARGES
+    )
+    return stack(*charges).filter(col.amount_cents > 0)
+
+
+@projection
+def ord_discounts(orders: Frame) -> Frame:
+    promoted = orders.drop_nulls("promotion_id").with_columns(created_at="placed_at")
+    parts = (
+        promoted.with_columns(funded_by=lit(party), amount_cents=-col(f"{party}_discount_cents"))
+        for party in ("platform", "store")
+    )
+    return stack(*parts).filter(col.amount_cents < 0)
+
+
+@projection
+def ord_tips(orders: Frame) -> Frame:
+    method = when(col.is_preset_tip).then(lit("preset")).otherwise(lit("custom"))
+    return orders.filter(col.tip_cents > 0).select(
+        "order_id", amount="tip_cents", entry_method=method, created_at="placed_at"
+    )
+
+
+@projection
+def ord_tip_changes(tip_changes: Frame) -> Frame:
+    return tip_changes.rename({"new_tip_cents": "new_amount"})
+
+
+@projection
+def ord_cancellations(orders: Frame) -> Frame:
+    code = code_for("cancellation_reason", col.cancel_reason, business_day(col.cancelled_at))
+    return orders.filter("is_cancelled").with_columns(reason_code=code)
+
+
+@projection
+def ord_substitutions(substitutions: Frame) -> Frame:
+    return substitutions
+
+
+@projection
+def ord_kitchen_tickets(orders: Frame) -> Frame:
+    return orders.drop_nulls("ready_at").select(
+        "order_id",
+        ticket_number=col.confirmed_at.rank("ordinal").over("store_id", "day"),
+        confirmed_local="confirmed_at",
+        ready_local="ready_at",
+    )
+
+
+@projection
+def ord_ratings(ratings: Frame) -> Frame:
+    return ratings
+
+
+@projection
+def ord_reviews(ratings: Frame, dice: Dice) -> Frame:
+    roll = dice.by("rating_id")
+    gripe = col.complaint.replace_strict(_GRIPES, default=roll.pick("shrug", _SHRUGS), return_dtype=pl.String)
+    return ratings.filter(col.subject == "store", roll.chance("writes", 0.5)).with_columns(
+        body=when(col.stars >= 4).then(roll.pick("praise", _PRAISE)).otherwise(gripe),
+        moderation=when(roll.chance("withheld", 0.12 / col.stars)).then(lit("withheld")).otherwise(lit("published")),
+        written_at=col.rated_at + roll.between("typing", 15, 180),
+    )

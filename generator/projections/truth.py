@@ -1,0 +1,96 @@
+"""Truth frames that resolve a fact further, so that an oracle needs no lookup. Any other is its fact as it stands."""
+
+from polars import col, when
+
+from fiveboro.generator.clock import MINUTE, business_day
+from fiveboro.generator.facts import projection
+from fiveboro.generator.frames import Frame, attach, in_force, joined
+from fiveboro.generator.world.policies import policy
+
+
+@projection
+def truth_days(business_days: Frame, calendar: Frame) -> Frame:
+    return attach(business_days, calendar, "day", "holiday", "is_banking_day")
+
+
+@projection
+def truth_accounts(accounts: Frame) -> Frame:
+    is_merged = col.merged_into_id.is_not_null()
+    return accounts.with_columns(
+        is_internal=col.account_type != "personal", merged_at=when(is_merged).then("stopped_at")
+    )
+
+
+@projection
+def truth_addresses(addresses: Frame, zones: Frame) -> Frame:
+    return attach(addresses, zones, "zone_id", "borough", "neighborhood")
+
+
+@projection
+def truth_stores(stores: Frame, cuisines: Frame) -> Frame:
+    return attach(stores, cuisines, "cuisine_id", cuisine="name", cuisine_family="family")
+
+
+@projection
+def truth_store_cuisines(store_cuisines: Frame, cuisines: Frame) -> Frame:
+    return attach(store_cuisines, cuisines, "cuisine_id", cuisine="name", cuisine_family="family")
+
+
+@projection
+def truth_store_locations(store_locations: Frame, zones: Frame) -> Frame:
+    return attach(store_locations, zones, "zone_id", "borough", "neighborhood")
+
+
+@projection
+def truth_ownerships(ownerships: Frame, legal_entities: Frame) -> Frame:
+    return attach(ownerships, legal_entities, "entity_id", "legal_name", "entity_type")
+
+
+@projection
+def truth_orders(
+    orders: Frame, accounts: Frame, zones: Frame, territories: Frame, contracts: Frame, ownerships: Frame
+) -> Frame:
+    frame = attach(orders, accounts, "account_id", "customer_id", is_internal=col.account_type != "personal")
+    frame = in_force(frame, contracts, "store_id", "day", "contract_id")
+    frame = in_force(frame, ownerships, "store_id", "day", owner_entity_id="entity_id")
+    frame = in_force(
+        frame.with_columns(zone_id="store_zone_id"), territories, "zone_id", "day", store_territory="territory"
+    )
+    frame = attach(frame, zones, "zone_id", store_borough="borough", store_neighborhood="neighborhood")
+    frame = attach(
+        frame.with_columns(zone_id="dropoff_zone_id"), zones, "zone_id", dropoff_borough="borough", dropoff_neighborhood="neighborhood"
+    )  # fmt: skip
+    return frame.with_columns(business_date="day", is_late=col.seconds_late > policy("late_grace") * MINUTE)
+
+
+@projection
+def truth_lines(lines: Frame, items: Frame, item_prices: Frame, substitutions: Frame) -> Frame:
+    frame = attach(lines, items, "item_id", "course", item="name")
+    frame = in_force(frame, item_prices, "item_id", "day", "in_store_price_cents")
+    return joined(
+        frame, substitutions.select("line_id", substitution="action", substituted_at="recorded_at"), "line_id"
+    )
+
+
+@projection
+def truth_card_transactions(card_transactions: Frame, movements: Frame, processors: Frame) -> Frame:
+    fees = movements.select("source_table", "row_id", "fee_cents", "batch_id")
+    frame = attach(
+        joined(card_transactions, fees, "source_table", "row_id"), processors, "processor_id", processor="platform"
+    )
+    return frame.with_columns(occurred_at="at", business_date=business_day(col.at), refund_reason="reason")
+
+
+@projection
+def truth_disputes(disputes: Frame, processors: Frame) -> Frame:
+    return attach(disputes, processors, "processor_id", processor="platform", fee_cents="dispute_fee_cents")
+
+
+@projection
+def truth_fee_rates(fee_rates: Frame, processors: Frame) -> Frame:
+    return attach(fee_rates, processors, "processor_id", processor="platform")
+
+
+@projection
+def truth_settlement_batches(settlement_batches: Frame, processors: Frame) -> Frame:
+    return attach(settlement_batches, processors, "processor_id", processor="platform")

@@ -1,0 +1,1 @@
+"""The spine: one sequential pass that decides all that one day hands to the next."""

@@ -1,0 +1,71 @@
+"""How an order goes: its delays, whether it is cancelled, and what the customer complains of."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fiveboro.generator.spine.arrays import Array, chance, exponential
+
+COMPLAINTS = (None, "late", "missing_item", "wrong_item", "food_quality", "never_arrived")
+REMEDIES = (None, "refund", "credit", "denied")
+_LATE, _MISSING, _WRONG, _QUALITY, _NEVER_ARRIVED = range(1, 6)
+_REFUND, _CREDIT, _DENIED = range(1, 4)
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    kitchen_delay: Array
+    courier_delay: Array
+    is_cancelled: Array
+    complaint: Array
+    is_false_claim: Array
+    remedy: Array
+    credit_cents: Array
+    letdown: Array
+
+
+def draw_outcomes(
+    rng: np.random.Generator,
+    roughness: float,
+    rush: Array,
+    is_pickup: Array,
+    slowness: Array,
+    sloppiness: Array,
+    false_claims: Array,
+) -> Outcomes:
+    """Slow kitchens, the rush and bad weather make orders late, and lateness brings complaints."""
+    kitchen = exponential(rng, slowness * (40 + 130 * rush)).clip(0, 3_000)
+    is_short_staffed = ~is_pickup & chance(rng, 0.07 + 0.1 * rush + 0.4 * roughness)
+    courier = exponential(rng, is_short_staffed * (420 + 300 * roughness)).clip(0, 2_700)
+    delay = kitchen + courier
+    is_cancelled = chance(rng, 0.0155 + 0.02 * roughness + 0.05 * (delay > 1_200))
+
+    odds = np.stack(
+        [
+            ~is_pickup * np.clip((delay - 900) / 2_000, 0, 0.6),
+            0.022 * sloppiness,
+            0.009 * sloppiness,
+            0.008 * sloppiness + delay / 90_000,
+            0.004 * ~is_pickup,
+        ]
+    )
+    complaint = ((rng.random(len(rush)) >= np.cumsum(odds, axis=0)).sum(axis=0) + 1) % len(COMPLAINTS)
+    is_false_claim = ~is_cancelled & (complaint == 0) & chance(rng, false_claims)
+    lie = np.where(~is_pickup & (rng.random(len(rush)) < 0.5), _NEVER_ARRIVED, _MISSING)
+    complaint = np.where(is_false_claim, lie, complaint) * ~is_cancelled
+
+    verdict = rng.random(len(rush))
+    refunded = np.where(complaint == _LATE, 0.2, np.where(complaint == _NEVER_ARRIVED, 0.85, 0.6))
+    remedy = np.where(verdict < refunded, _REFUND, np.where(verdict < 0.9, _CREDIT, _DENIED)) * (complaint > 0)
+    credit = np.array([300, 500, 500, 800, 1_000])[(rng.random(len(rush)) * 5).astype(np.int64)] * (remedy == _CREDIT)
+    letdown = np.clip((delay - 420) / 900, 0, 1) + is_cancelled + 0.5 * (complaint > 0) + (remedy == _DENIED)
+    return Outcomes(
+        kitchen.astype(np.int64),
+        courier.astype(np.int64),
+        is_cancelled,
+        complaint,
+        is_false_claim,
+        remedy,
+        credit,
+        letdown * ~is_false_claim,
+    )

@@ -1,0 +1,57 @@
+"""Where and when an order is placed: at a nearby store, in its opening hours."""
+
+import numpy as np
+from polars import col
+
+from fiveboro.generator.clock import FIRST_DAY, LAST_DAY, NEVER, instant_at
+from fiveboro.generator.facts import Facts
+from fiveboro.generator.frames import attach, counting, repeated
+from fiveboro.generator.spine.arrays import Array, array
+from fiveboro.generator.world.city import road_metres
+
+_HALF_HOURS = 56
+_REACH_METRES = 950
+
+
+class Storefronts:
+    def __init__(self, world: Facts) -> None:
+        stores, places = world["stores"], world["neighborhoods"].select("borough_id", "latitude", "longitude")
+        self.slowness, self.sloppiness = array(stores, "slowness"), array(stores, "sloppiness")
+        self._popularity, self._neighborhood = array(stores, "popularity"), array(stores, col.neighborhood_id - 1)
+        self._live, self._closed = array(stores, "live_day"), array(stores, "closed_day")
+        self._suspended = array(stores, "suspended_day", NEVER)
+        self._reinstated = array(stores, "reinstated_day", NEVER)
+
+        pairs = places.join(places.select(col("*").name.prefix("to_")), how="cross", maintain_order="left_right")
+        nearness = (-road_metres("", "to_") / _REACH_METRES).exp() * (col.borough_id == col.to_borough_id)
+        self._nearness = array(pairs, nearness).reshape(len(places), -1)[:, self._neighborhood]
+
+        self._schedule = world["store_hours"].sort("effective_from", "store_id", "iso_weekday")
+        self._applied = 0
+        self._hours = np.zeros((2, 7, len(stores)), dtype=np.int64)
+        # A wall-clock half hour as seconds into each business day, which differs when the clocks change.
+        grid = repeated(counting("day", FIRST_DAY, LAST_DAY), _HALF_HOURS, "half")
+        grid = attach(grid, world["business_days"], "day", "starts_at")
+        self._elapsed = array(grid, instant_at(col.day, col.half * 1_800) - col.starts_at).reshape(-1, _HALF_HOURS)
+
+    def open_for(self, day: int, iso_weekday: int) -> None:
+        """Sets `trading`, and `opens` and `closes` in seconds into the business day."""
+        due = int(self._schedule["effective_from"].search_sorted(day, side="right"))
+        if due > self._applied:
+            changes, self._applied = self._schedule[self._applied : due], due
+            where = array(changes, col.iso_weekday - 1), array(changes, col.store_id - 1)
+            self._hours[0][where] = array(changes, col.opens_minute // 30)
+            self._hours[1][where] = array(changes, col.closes_minute // 30)
+        halves = self._hours[:, iso_weekday - 1]
+        self.opens, self.closes = self._elapsed[day - FIRST_DAY][halves]
+        is_suspended = (self._suspended <= day) & (day < self._reinstated)
+        self.trading = (self._live <= day) & (day < self._closed) & ~is_suspended & (halves[1] > 0)
+        self._running = np.cumsum(self._nearness * (self._popularity * self.trading), axis=1)
+
+    def choose(self, neighborhood: Array, uniform: Array) -> Array:
+        """A trading store for each customer, likelier the nearer and the more popular it is."""
+        rows = len(self._running)
+        ladder = self._running / self._running[:, -1:] + np.arange(rows)[:, None]
+        rung = np.searchsorted(ladder.ravel(), neighborhood + uniform * (1 - 1e-12), side="right")
+        store: Array = rung % len(self._popularity)
+        return store

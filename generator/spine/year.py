@@ -1,0 +1,160 @@
+"""Runs the year a day at a time, and hands over each chunk's placements as soon as they are settled."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+from polars import col
+
+from fiveboro.generator.clock import FIRST_DAY, HOUR, LAST_DAY, NEVER
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import Facts
+from fiveboro.generator.frames import Frame, numbered
+from fiveboro.generator.plan import Chunk, Size
+from fiveboro.generator.spine.arrays import Array, array
+from fiveboro.generator.spine.balances import Balances
+from fiveboro.generator.spine.crowd import Crowd
+from fiveboro.generator.spine.outcomes import COMPLAINTS, REMEDIES, draw_outcomes
+from fiveboro.generator.spine.storefronts import Storefronts
+from fiveboro.generator.world.belongings import SIGNUP_SECONDS
+from fiveboro.generator.world.mealtimes import WEEKDAY, WEEKEND, DemandCurve
+from fiveboro.generator.world.policies import REFERRAL_REWARD_CENTS
+from fiveboro.generator.world.promotions import STORE_OFFER, WELCOME, WINBACK
+
+Today = dict[str, Any]
+_OFFICES_EMPTY = 15 * HOUR
+
+
+def run_year(world: Facts, size: Size, dice: Dice) -> Iterator[tuple[Chunk, dict[str, Frame]]]:
+    market = _Market(world, dice)
+    first_order_id = 1
+    for number, days in enumerate(size.chunk_days()):
+        placed, expired = [], []
+        for day in days:
+            expired.append(market.balances.expire(up_to=day))
+            placed.append(market.trade(world["business_days"].row(day - FIRST_DAY, named=True)))
+        if days[-1] == LAST_DAY:
+            expired.append(market.balances.expire(up_to=NEVER))
+        placements = numbered(_readable(pl.concat(placed)), "order_id", first=first_order_id)
+        chunk = Chunk(number, days, first_order_id, len(placements))
+        first_order_id += len(placements)
+        yield chunk, {"placements": placements, "credit_expiries": pl.concat(expired)}
+
+
+def _readable(placements: Frame) -> Frame:
+    return placements.with_columns(
+        col("promotion_id", "gift_card_id", "rewarded_account_id").replace(0, None),
+        complaint=pl.lit(pl.Series(COMPLAINTS)).gather(col.complaint),
+        remedy=pl.lit(pl.Series(REMEDIES)).gather(col.remedy),
+    )
+
+
+class _Market:
+    def __init__(self, world: Facts, dice: Dice) -> None:
+        self._dice = dice
+        self._crowd = Crowd(world, dice.stream("crowd"))
+        self._stores = Storefronts(world)
+        self.balances = Balances(world)
+        self._offer_days = [array(world["store_offers"], bound, NEVER) for bound in ("first_day", "last_day")]
+        self._seasonal = {
+            day: promotion["promotion_id"]
+            for promotion in world["promotions"].filter(promotion_type="seasonal").iter_rows(named=True)
+            for day in range(promotion["first_day"], promotion["first_day"] + promotion["days"])
+        }
+
+    def trade(self, today: Today) -> Frame:
+        """The day's orders, in the order of time."""
+        crowd, stores, day = self._crowd, self._stores, today["day"]
+        rng = self._dice.stream(f"day {day}")
+        curve = WEEKEND if today["iso_weekday"] >= 6 else WEEKDAY
+        stores.open_for(day, today["iso_weekday"])
+        newcomers = self._first_orders(today, rng)
+        regulars = self._repeat_orders(today, today["orders"] - len(newcomers[0]), curve, rng)
+        account, store, seconds, is_away = (np.concatenate(pair) for pair in zip(newcomers, regulars, strict=True))
+        by_time = np.argsort(seconds, kind="stable")
+        account, store, seconds, is_away = account[by_time], store[by_time], seconds[by_time], is_away[by_time]
+
+        is_pickup = rng.random(len(account)) < 0.12 * (1 - 0.6 * today["roughness"])
+        outcomes = draw_outcomes(
+            rng,
+            today["roughness"],
+            curve.rush(seconds),
+            is_pickup,
+            stores.slowness[store],
+            stores.sloppiness[store],
+            crowd.false_claims[account],
+        )
+        completed = ~outcomes.is_cancelled
+        is_days_first = np.zeros(len(account), dtype=bool)
+        is_days_first[np.unique(account, return_index=True)[1]] = True
+        is_debut = is_days_first & ~crowd.has_ordered[account]
+        promotion = self._promotions(day, store, is_debut, is_days_first & crowd.is_lapsed[account], rng)
+        may_spend = is_days_first & (promotion == 0) & (rng.random(len(account)) < 0.85)
+        wallet, gift = self.balances.spend(account, day, may_spend, completed)
+        referrer = crowd.referrer[account]
+        earns_reward = is_debut & completed & (referrer >= 0) & crowd.can_order(referrer, day)
+        is_member = crowd.is_member(account, day)
+
+        credited = outcomes.credit_cents > 0
+        self.balances.credit(account[credited], outcomes.credit_cents[credited], day)
+        self.balances.credit(referrer[earns_reward], REFERRAL_REWARD_CENTS, day)
+        crowd.react(account, day, outcomes.letdown, completed, rng)
+        pleased = ~is_away & (outcomes.letdown == 0) & (rng.random(len(account)) < 0.4)
+        crowd.favorite[account[pleased & is_days_first]] = store[pleased & is_days_first]
+        return Frame(
+            {
+                "day": np.full(len(account), day),
+                "placed_at": today["starts_at"] + seconds,
+                "account_id": account + 1,
+                "store_id": store + 1,
+                "closes_at": today["starts_at"] + stores.closes[store],
+                "is_away": is_away,
+                "is_pickup": is_pickup,
+                "is_member": is_member,
+                "promotion_id": promotion,
+                "wallet_cents": wallet,
+                "gift_cents": gift,
+                "gift_card_id": self.balances.gift_card_id[account] * (gift > 0),
+                "rewarded_account_id": (referrer + 1) * earns_reward,
+                **{name: values for name, values in vars(outcomes).items() if name != "letdown"},
+            }
+        )
+
+    def _first_orders(self, today: Today, rng: np.random.Generator) -> tuple[Array, ...]:
+        """Most people order within minutes of signing up, if the store that they fancy is open."""
+        crowd, stores = self._crowd, self._stores
+        account = crowd.opened_on(today["day"])
+        store = stores.choose(crowd.home[account], rng.random(len(account)))
+        browsing = SIGNUP_SECONDS + (rng.random(len(account)) * 900).astype(np.int64)
+        seconds = crowd.opened_at[account] - today["starts_at"] + browsing
+        is_open = (stores.opens[store] <= seconds) & (seconds < stores.closes[store])
+        keep = np.flatnonzero(is_open & (rng.random(len(account)) < 0.8))[: today["orders"] // 2]
+        return account[keep], store[keep], seconds[keep], np.zeros(len(keep), dtype=bool)
+
+    def _repeat_orders(
+        self, today: Today, count: int, curve: DemandCurve, rng: np.random.Generator
+    ) -> tuple[Array, ...]:
+        crowd, stores = self._crowd, self._stores
+        account = crowd.choose(today["day"], count, rng)
+        is_away = crowd.elsewhere_from[account] < today["starts_at"]
+        is_away &= rng.random(count) < (0.38 if curve is WEEKDAY else 0.08)
+        store = stores.choose(np.where(is_away, crowd.elsewhere[account], crowd.home[account]), rng.random(count))
+        favorite = crowd.favorite[account]
+        store = np.where(
+            ~is_away & (favorite >= 0) & stores.trading[favorite] & (rng.random(count) < 0.35), favorite, store
+        )
+        opens, closes = stores.opens[store], stores.closes[store]
+        last = np.where(is_away & (opens < _OFFICES_EMPTY - 4 * HOUR), np.minimum(closes, _OFFICES_EMPTY), closes)
+        earliest, latest = curve.share_by(opens), curve.share_by(last)
+        seconds = curve.time_of(earliest + rng.random(count) * (latest - earliest)).astype(np.int64)
+        return account, store, seconds.clip(opens, last - 1), is_away
+
+    def _promotions(self, day: int, store: Array, is_debut: Array, is_return: Array, rng: np.random.Generator) -> Array:
+        """At most one for each order, and the most generous first."""
+        luck = rng.random((2, len(store)))
+        has_offer = (self._offer_days[0][store] <= day) & (day <= self._offer_days[1][store])
+        return np.select(
+            [is_debut & (luck[0] < 0.88), is_return & (luck[0] < 0.55), has_offer & (luck[1] < 0.7), luck[0] < 0.4],
+            [WELCOME, WINBACK, STORE_OFFER, self._seasonal.get(day, 0)],
+        )

@@ -1,0 +1,137 @@
+"""What an account orders with: addresses, devices and cards. Each has a first one, and may add a second."""
+
+import polars as pl
+from polars import col, lit, when
+
+from fiveboro.generator.clock import FIRST_DAY, LAST_DAY, NEVER
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import fact
+from fiveboro.generator.frames import Frame, counting, joined, numbered, stack
+from fiveboro.generator.plan import Size
+from fiveboro.generator.world.city import located
+from fiveboro.generator.world.mealtimes import waking_instant
+
+# Signing up takes this long, so no order comes sooner after an account is opened.
+SIGNUP_SECONDS = 240
+
+_MODELS = {
+    "ios": ["iPhone 12", "iPhone 13", "iPhone SE", "iPad"],
+    "android": ["Galaxy S21", "Galaxy A52", "Pixel 5", "Moto G"],
+    "web": ["Chrome", "Safari", "Firefox", "Edge"],
+}
+
+
+def first_and_second(accounts: Frame, key: str, probability: pl.Expr | float, dice: Dice) -> Frame:
+    """Rows with the `thing` that they stand for and when it was `added_at`. A second one is never shared."""
+    roll = dice.by("account_id")
+    accounts = accounts.select("account_id", "opened_at", "opened_day", "stopped_day", "role", "neighborhood_id", key)
+    first = accounts.with_columns(
+        is_second=False, thing=col(key), added_at=col.opened_at + roll.between("signup", 0, SIGNUP_SECONDS - 60)
+    )
+    second = accounts.with_columns(added_day=col.opened_day + roll.between("wait", 1, 420)).filter(
+        roll.chance("has second", probability), col.added_day < col.stopped_day.clip(upper_bound=LAST_DAY)
+    )
+    second = second.with_columns(
+        is_second=True, thing=-col.account_id, added_at=waking_instant(col.added_day, roll.uniform("hour"))
+    )
+    return stack(first, second)
+
+
+@fact
+def addresses(accounts: Frame, neighborhoods: Frame, zones: Frame, boroughs: Frame, dice: Dice) -> Frame:
+    roll = dice.by("thing")
+    frame = numbered(first_and_second(accounts, "address_key", 0.4, dice), "address_id", "added_at", "account_id")
+    offices = dict(neighborhoods.select("neighborhood_id", col.demand**2).rows())
+    frame = frame.with_columns(
+        neighborhood_id=when(col.is_second).then(roll.choice("elsewhere", offices)).otherwise("neighborhood_id"),
+        label=when(col.is_second).then(roll.choice("label", {"work": 7, "other": 3})).otherwise(lit("home")),
+    )
+    # People who share a lobby have a door each.
+    door = dice.by(when(col.role == "lobby_tablet").then(-col.address_id - 2**40).otherwise("thing"))
+    apartment = pl.format("Apt {}{}", door.about("floor", 4, 0.7) + 1, door.pick("door", list("ABCDEFGH")))
+    unit = when(col.label == "work").then(pl.format("Floor {}", door.between("floor", 2, 30))).otherwise(apartment)
+    has_unit = (col.role == "lobby_tablet") | roll.chance("apartment", 0.82)
+    return located(frame, roll, zones, boroughs).with_columns(unit=when(has_unit).then(unit))
+
+
+@fact
+def device_links(accounts: Frame, dice: Dice) -> Frame:
+    roll = dice.by("thing")
+    own_phone = when(col.role.is_in(["flatmates", "lobby_tablet"])).then(0.8).otherwise(0.35)
+    frame = numbered(first_and_second(accounts, "device_key", own_phone, dice), "link_id", "added_at", "account_id")
+    frame = frame.with_columns(
+        device_id=col.link_id.min().over("thing").rank("dense").cast(pl.Int64),
+        platform=roll.choice("platform", {"ios": 58, "android": 30, "web": 12}),
+    )
+    return frame.with_columns(model=col.platform.replace_strict(_MODELS).list.get(roll.between("model", 0, 3)))
+
+
+@fact
+def cards(accounts: Frame, dice: Dice) -> Frame:
+    roll = dice.by("thing")
+    frame = numbered(first_and_second(accounts, "card_key", 0.55, dice), "method_id", "added_at", "account_id")
+    card_type = roll.choice("type", {"credit": 42, "debit": 36, "premium": 17, "prepaid": 5})
+    is_throwaway = col.role.is_in(["promo_farm", "referral_ring"]) & roll.chance("throwaway", 0.3)
+    network = roll.choice("network", {"visa": 56, "mastercard": 30, "amex": 10, "discover": 4})
+    frame = frame.with_columns(card_type=when(is_throwaway).then(lit("prepaid")).otherwise(card_type))
+    return frame.with_columns(
+        network=when((col.card_type == "debit") & (network == "amex")).then(lit("visa")).otherwise(network),
+        method_type=dice.by("method_id").choice("wallet", {"card": 66, "apple_pay": 26, "google_pay": 8}),
+        last4=roll.digits("last4", 4),
+        fingerprint="fp_" + roll.digits("high", 9) + roll.digits("low", 9),
+    )
+
+
+@fact
+def habits(accounts: Frame, addresses: Frame, device_links: Frame, cards: Frame) -> Frame:
+    """For each account, the ids of its first and second address, device link and card."""
+    frame = accounts.select("account_id")
+    for name, things in (("address_id", addresses), ("link_id", device_links), ("method_id", cards)):
+        first = things.filter(~col.is_second).select("account_id", col(name).alias(f"first_{name}"))
+        second = things.filter("is_second").select(
+            "account_id", col(name).alias(f"second_{name}"), col.added_at.alias(f"second_{name}_at")
+        )
+        frame = joined(joined(frame, first, "account_id"), second, "account_id")
+    return frame
+
+
+@fact
+def gift_cards(accounts: Frame, size: Size, dice: Dice) -> Frame:
+    """Sales peak before Christmas. Nobody is given two cards, and some cards are never claimed."""
+    roll = dice.by("sale")
+    sales = counting("sale", 1, max(80, size.orders // 400))
+    day = when(roll.chance("holidays", 0.3)).then(roll.between("day", LAST_DAY - 30, LAST_DAY - 6))
+    sales = sales.with_columns(day=day.otherwise(roll.between("day", FIRST_DAY, LAST_DAY)))
+    older_accounts = accounts["opened_day"].search_sorted(sales["day"]).cast(pl.Int64)
+    sales = sales.with_columns(older=older_accounts).with_columns(
+        account_id=roll.between("buyer", 1, col.older), recipient_id=roll.between("recipient", 1, col.older)
+    )
+    buyers = accounts.filter(col.account_type == "personal", col.stopped_day == NEVER).select("account_id")
+    sales = sales.join(buyers, on="account_id", how="semi", maintain_order="left").with_columns(
+        recipient_id=when(col.recipient_id.is_first_distinct() & roll.chance("claimed", 0.88)).then("recipient_id"),
+        face_cents=roll.choice("value", {2_500: 40, 5_000: 38, 7_500: 7, 10_000: 15}),
+        design=when(col.day > LAST_DAY - 31)
+        .then(lit("holiday"))
+        .otherwise(roll.pick("design", ["birthday", "thank_you", "classic"])),
+        sold_at=roll.time_on("sold", col.day, 8, 23),
+    )
+    return numbered(sales, "gift_card_id", "sold_at", "sale")
+
+
+@fact
+def consents(accounts: Frame, dice: Dice) -> Frame:
+    """Choices made at sign-up. Some are withdrawn later, and a few of those are given again."""
+    channels = Frame({"channel": ["email", "push", "sms"], "nth": [0, 1, 2], "uptake": [0.72, 0.55, 0.25]})
+    roll = dice.by("account_id", "nth")
+    frame = accounts.select("account_id", "opened_at", "opened_day", "stopped_day").join(channels, how="cross")
+    given = frame.filter(roll.chance("given", col.uptake))
+    withdrawn = given.filter(roll.chance("withdrawn", 0.3)).with_columns(
+        day=col.opened_day + roll.between("out", 2, 400)
+    )
+    renewed = withdrawn.filter(roll.chance("renewed", 0.2)).with_columns(day=col.day + roll.between("back", 5, 200))
+    later = stack(withdrawn.with_columns(is_granted=False), renewed.with_columns(is_granted=True))
+    choices = stack(
+        given.with_columns(is_granted=True, recorded_at=col.opened_at + 20 + col.nth * 4),
+        later.filter(col.day < col.stopped_day).with_columns(recorded_at=roll.time_on("at", col.day, 8, 23)),
+    )
+    return numbered(choices, "consent_id", "recorded_at", "account_id", "nth")

@@ -1,0 +1,110 @@
+"""The map: boroughs, neighbourhoods, zones, territories and the distances between places."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import polars as pl
+from polars import col, lit, when
+
+from fiveboro.generator.clock import day_number
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import fact
+from fiveboro.generator.frames import Frame, attach, literal, numbered, repeated, stack
+from fiveboro.generator.plan import Size
+
+MAIN_POSTAL_SHARE_BPS = 8_000
+_ZONE_RADIUS_DEGREES = 0.003
+_QUARTERS = {
+    2: [("North", 1, 0), ("South", -1, 0)],
+    4: [("Northeast", 1, 1), ("Southwest", -1, -1), ("Northwest", 1, -1), ("Southeast", -1, 1)],
+}
+
+
+@cache
+def catalog(name: str) -> dict[str, Any]:
+    """One of the TOML files beside this module."""
+    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def road_metres(origin: str, destination: str) -> pl.Expr:
+    """The distance along a street grid between two pairs of columns, named by their prefixes."""
+    north = (col(f"{origin}latitude") - col(f"{destination}latitude")).abs() * 111_000
+    east = (col(f"{origin}longitude") - col(f"{destination}longitude")).abs() * 84_000
+    return (north + east + 150).cast(pl.Int64)
+
+
+def ride_seconds(metres: pl.Expr) -> pl.Expr:
+    """An e-bike's time on dry streets."""
+    return 60 + metres * 10 // 46
+
+
+def located(frame: Frame, roll: Dice, zones: Frame, boroughs: Frame) -> Frame:
+    """Gives each row a street address somewhere in its `neighborhood_id`."""
+    per_neighborhood = len(zones) // zones["neighborhood_id"].n_unique()
+    frame = frame.with_columns(
+        zone_id=(col.neighborhood_id - 1) * per_neighborhood + roll.between("zone", 1, per_neighborhood)
+    )
+    frame = attach(frame, zones, "zone_id", "borough_id", "latitude", "longitude", "postal_code", "other_postal_code")
+    frame = attach(frame, boroughs, "borough_id", "streets")
+    street = col.streets.list.get(roll.between("street", 0, col.streets.list.len() - 1))
+    return frame.with_columns(
+        latitude=(col.latitude + roll.uniform("north", -1, 1) * _ZONE_RADIUS_DEGREES).round(6),
+        longitude=(col.longitude + roll.uniform("east", -1, 1) * _ZONE_RADIUS_DEGREES * 1.3).round(6),
+        postal_code=when(roll.chance("zip", MAIN_POSTAL_SHARE_BPS / 10_000))
+        .then("postal_code")
+        .otherwise("other_postal_code"),
+        street=pl.format("{} {}", roll.between("house", 1, 2_400), street),
+    ).drop("streets", "other_postal_code")
+
+
+@fact
+def boroughs() -> Frame:
+    rows = [{**borough, "neighborhoods": len(borough["neighborhoods"])} for borough in catalog("city")["boroughs"]]
+    return numbered(Frame(rows), "borough_id")
+
+
+@fact
+def neighborhoods(boroughs: Frame) -> Frame:
+    rows = [
+        (borough_id, *neighborhood)
+        for borough_id, borough in enumerate(catalog("city")["boroughs"], 1)
+        for neighborhood in borough["neighborhoods"]
+    ]
+    frame = literal("borough_id name latitude longitude first_zip second_zip weight", rows)
+    frame = attach(frame, boroughs, "borough_id", "population", "orders_per_head", borough="name")
+    demand = col.weight / col.weight.sum().over("borough_id") * col.population * col.orders_per_head
+    return numbered(frame.with_columns(demand=demand), "neighborhood_id")
+
+
+@fact
+def zones(neighborhoods: Frame, size: Size) -> Frame:
+    quarters = numbered(literal("side north east", _QUARTERS[size.zones_per_neighborhood]), "quarter", first=0)
+    frame = attach(repeated(neighborhoods, len(quarters), "quarter"), quarters, "quarter", "side", "north", "east")
+    is_even = col.quarter % 2 == 0
+    return numbered(frame, "zone_id").with_columns(
+        neighborhood="name",
+        name=pl.format("{} {}", "name", "side"),
+        latitude=(col.latitude + col.north * _ZONE_RADIUS_DEGREES).round(4),
+        longitude=(col.longitude + col.east * _ZONE_RADIUS_DEGREES).round(4),
+        postal_code=when(is_even).then("first_zip").otherwise("second_zip"),
+        other_postal_code=when(is_even).then("second_zip").otherwise("first_zip"),
+    )
+
+
+@fact
+def territories(zones: Frame, dice: Dice) -> Frame:
+    """Each borough has two territories. Zones near the line between them change sides in two redraws."""
+    roll = dice.by("zone_id")
+    northness = (col.latitude.rank("ordinal") / pl.len()).over("borough_id")
+    frame = zones.with_columns(northness=northness).with_columns(is_north=col.northness > 0.5)
+    redrawn = frame.filter((col.northness - 0.5).abs() < 0.25, roll.chance("redrawn", 0.45)).with_columns(
+        is_north=~col.is_north,
+        effective_from=roll.pick("redraw", [day_number("2024-05-06"), day_number("2024-09-16")]),
+    )
+    return stack(frame.with_columns(effective_from=lit(day_number("2021-01-01"))), redrawn).select(
+        "zone_id",
+        "effective_from",
+        territory=pl.format("{} {}", "borough", when(col.is_north).then(lit("North")).otherwise(lit("South"))),
+    )

@@ -1,0 +1,157 @@
+"""Storefronts: who they are, how good they are, and when they trade."""
+
+import numpy as np
+import polars as pl
+from polars import col, lit, when
+
+from fiveboro.generator.clock import FIRST_DAY, LAST_DAY, NEVER
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import fact
+from fiveboro.generator.frames import Frame, apportion, attach, joined, numbered, repeated, stack
+from fiveboro.generator.plan import Size
+from fiveboro.generator.world.city import catalog
+
+_EPITHETS = (
+    "Golden Lucky Royal Little Big Corner Uptown Empire Liberty Sunrise Famous Original Village Urban Happy Prime "
+    "Blue Red Hudson Harbor Garden Metro Star Union"
+)
+_VIRTUAL_EPITHETS = "Midnight Turbo Secret Rooftop Lazy Loaded Cosmic Neon"
+
+
+@fact
+def cuisines() -> Frame:
+    """The kinds of food first, so that their ids follow the catalogue, and then their families."""
+    kinds = Frame(catalog("cuisines")["cuisines"]).select("name", "family", "weight", "nouns", "extras")
+    tree = numbered(stack(kinds, kinds.select(name=col.family.unique(maintain_order=True))), "cuisine_id")
+    return joined(tree, tree.select(family="name", parent_cuisine_id="cuisine_id"), "family")
+
+
+@fact
+def stores(boroughs: Frame, neighborhoods: Frame, cuisines: Frame, names: Frame, size: Size, dice: Dice) -> Frame:
+    """A virtual brand draws by its host's `kitchen`, so the two share a site, an owner and a fate."""
+    frame = _with_lives(_with_sites(boroughs, neighborhoods, size, dice), dice)
+    frame = _with_brands(frame, cuisines, names, size, dice)
+    roll, kitchen = dice.by("slot"), dice.by("kitchen")
+    frame = frame.with_columns(
+        popularity=roll.skewed("popularity", 1, 0.85) * col.brand_type.replace_strict({"chain": 1.5}, default=1.0),
+        prep_seconds=kitchen.about("prep", 740, 0.22),
+        slowness=kitchen.skewed("slowness", 1, 0.55),
+        sloppiness=roll.skewed("sloppiness", when(col.brand_type == "virtual").then(1.5).otherwise(0.9), 0.5),
+        charges_for_bags=kitchen.chance("bags", 0.4),
+        listed_at=roll.time_on("listed", col.listed_day),
+    )
+    frame = numbered(frame, "store_id", "listed_at", "slot")
+    frame = joined(frame, frame.select(kitchen="slot", kitchen_store_id="store_id"), "kitchen")
+    return frame.with_columns(brand_id=col.store_id.min().over("brand_key").rank("dense").cast(pl.Int64))
+
+
+def _with_sites(boroughs: Frame, neighborhoods: Frame, size: Size, dice: Dice) -> Frame:
+    """Boroughs get their shares by quota. Each neighbourhood has an anchor store that never shuts."""
+    quotas = boroughs.with_columns(quota=apportion(size.stores, boroughs["store_share"].to_list()))
+    frame = numbered(repeated(quotas.select("borough_id", "neighborhoods", "quota"), col.quota, "rank"), "slot")
+    is_virtual = (col.rank > col.neighborhoods) & (col.slot % 2 == 0) & dice.by("slot").chance("virtual", 0.17)
+    frame = frame.with_columns(is_anchor=col.rank < col.neighborhoods, kitchen=col.slot - is_virtual)
+    bounds = neighborhoods.select(col.borough_id + (col.weight.cum_sum() / col.weight.sum()).over("borough_id"))
+    spots = frame.select(col.borough_id + dice.by("kitchen").uniform("neighborhood"))
+    drawn = pl.Series(np.searchsorted(bounds.to_series().to_numpy(), spots.to_series().to_numpy(), "right") + 1)
+    anchored = col.is_anchor.cum_sum().cast(pl.Int64)
+    frame = frame.with_columns(neighborhood_id=when(col.is_anchor).then(anchored).otherwise(drawn))
+    return attach(frame, neighborhoods, "neighborhood_id", neighborhood="name")
+
+
+def _with_lives(frame: Frame, dice: Dice) -> Frame:
+    roll, kitchen = dice.by("slot"), dice.by("kitchen")
+    is_new = ~col.is_anchor & kitchen.chance("new", 0.24)
+    frame = frame.with_columns(
+        opened_day=when(is_new)
+        .then(kitchen.between("opened", FIRST_DAY + 3, LAST_DAY - 45))
+        .otherwise(kitchen.between("opened", FIRST_DAY - 1_000, FIRST_DAY - 20))
+    )
+    closes = col.opened_day.clip(FIRST_DAY) + kitchen.between("life", 45, 365)
+    closed = when(~col.is_anchor & kitchen.chance("closes", 0.2) & (closes <= LAST_DAY)).then(closes).otherwise(NEVER)
+    frame = frame.with_columns(closed_day=closed)
+    launch = roll.between("launch", col.opened_day + 20, (col.closed_day - 20).clip(upper_bound=LAST_DAY - 20))
+    frame = frame.with_columns(
+        live_day=when(col.slot != col.kitchen).then(launch).otherwise("opened_day"),
+        failed_day=kitchen.between("failed", FIRST_DAY + 5, LAST_DAY - 25),
+    )
+    trading = col.failed_day.is_between(col.live_day.max().over("kitchen") + 5, col.closed_day - 25)
+    suspended = when(~col.is_anchor & trading & kitchen.chance("fails", 0.09)).then(col.failed_day + 1)
+    return frame.with_columns(
+        listed_day=col.live_day - roll.between("setup", 3, 15),
+        suspended_day=suspended,
+        reinstated_day=suspended + kitchen.between("shut", 3, 18),
+    )
+
+
+def _with_brands(frame: Frame, cuisines: Frame, names: Frame, size: Size, dice: Dice) -> Frame:
+    roll, brand = dice.by("slot"), dice.by("brand_key")
+    is_virtual = col.slot != col.kitchen
+    is_chain = ~is_virtual & roll.chance("chain", 0.22)
+    chain = (roll.uniform("which chain") ** 1.6 * max(8, size.stores // 45)).cast(pl.Int64)
+    frame = frame.with_columns(
+        brand_key=when(is_chain).then(-1 - chain).otherwise("slot"),
+        brand_type=when(is_chain).then(lit("chain")).when(is_virtual).then(lit("virtual")).otherwise(lit("independent")),
+    )  # fmt: skip
+    weights = dict(cuisines.drop_nulls("weight").select("cuisine_id", "weight").iter_rows())
+    frame = frame.with_columns(
+        cuisine_id=brand.choice("cuisine", weights), price_tier=brand.choice("tier", {1: 40, 2: 45, 3: 15})
+    )
+    surname = brand.pick("surname", names["last_name"])
+    lead = (
+        when(is_virtual)
+        .then(brand.pick("epithet", _VIRTUAL_EPITHETS.split()))
+        .when(brand.chance("named for owner", 0.45))
+        .then(surname + "'s")
+        .otherwise(brand.pick("epithet", _EPITHETS.split()) + " " + surname)
+    )
+    noun = col.nouns.list.get(brand.between("noun", 0, 2))
+    frame = attach(frame, cuisines, "cuisine_id", "nouns").with_columns(brand=lead + " " + noun).drop("nouns")
+    return frame.with_columns(name=when(is_chain).then(col.brand + " - " + col.neighborhood).otherwise("brand"))
+
+
+def with_change(frame: Frame, roll: Dice, probability: float) -> Frame:
+    """A history: version 0 of each store from its listing and, for some, version 1 from a day on which it traded."""
+    changes = frame.with_columns(effective_from=roll.between("changed", FIRST_DAY + 10, LAST_DAY - 10)).filter(
+        roll.chance("changes", probability),
+        col.effective_from.is_between(col.live_day.max().over("kitchen") + 14, col.closed_day - 14),
+    )
+    notice = roll.time_on("notice", col.effective_from - roll.between("notice days", 1, 6))
+    return stack(
+        frame.with_columns(version=lit(0), effective_from="listed_day", recorded_at="listed_at"),
+        changes.with_columns(version=lit(1), recorded_at=notice),
+    ).sort("store_id", "version")
+
+
+@fact
+def store_statuses(stores: Frame, dice: Dice) -> Frame:
+    """A nightly job applies each change, before any store opens."""
+    closing = dice.by("kitchen").choice("why", {"out_of_business": 6, "left_platform": 4})
+    changes = stack(
+        stores.select("store_id", day="live_day", status=lit("live"), reason=lit("launch")),
+        stores.select("store_id", day="suspended_day", status=lit("suspended"), reason=lit("failed_inspection")),
+        stores.select("store_id", day="reinstated_day", status=lit("live"), reason=lit("passed_reinspection")),
+        stores.select("store_id", day="closed_day", status=lit("closed"), reason=closing),
+    ).filter(col.day < NEVER)
+    changes = changes.with_columns(occurred_at=dice.by("store_id", "day").time_on("job", col.day, 4, 5))
+    return numbered(changes, "event_id", "occurred_at", "store_id")
+
+
+@fact
+def store_cuisines(stores: Frame, cuisines: Frame, dice: Dice) -> Frame:
+    """Stores list themselves under other cuisines too, to turn up in more searches."""
+    roll = dice.by("brand_id", "extra")
+    primary = stores.select("store_id", "brand_id", "cuisine_id", recorded_at="listed_at", is_primary=True)
+    others = repeated(primary, dice.by("brand_id").choice("extras", {0: 5, 1: 4, 2: 1}), "extra").with_columns(
+        cuisine_id=roll.pick("cuisine", cuisines.drop_nulls("family")["cuisine_id"]), is_primary=False
+    )
+    return stack(primary, others).filter(pl.struct("store_id", "cuisine_id").is_first_distinct())
+
+
+@fact
+def order_channels(stores: Frame, dice: Dice) -> Frame:
+    """How orders reach the kitchen. A store that changes leaves its tablet or its aggregator for a direct link."""
+    kitchen = dice.by("kitchen")
+    first = kitchen.choice("first", {"tablet": 60, "aggregator": 22, "pos_direct": 18})
+    history = with_change(stores, kitchen, 0.25).filter((col.version == 0) | (first != "pos_direct"))
+    return history.with_columns(channel=when(col.version == 0).then(first).otherwise(lit("pos_direct")))

@@ -1,0 +1,1 @@
+"""A whole run: prediction files, grading and the stored record."""

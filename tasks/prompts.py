@@ -1,0 +1,57 @@
+"""What a solver is shown, and the export that holds nothing else."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from fiveboro.tasks.task import Columns, Task
+from fiveboro.warehouse.dictionary import handbook, schema_sql
+from fiveboro.warehouse.errors import FiveboroError
+from fiveboro.warehouse.schema import Table
+from fiveboro.warehouse.timeline import month_end
+
+_README = """\
+# Fiveboro tasks
+
+Give a model `handbook.md`, `schema.sql` and one file of `prompts/`. `tasks.json` has the same questions as data.
+No file here holds an answer.
+
+Save each reply as `<id>.sql` in a folder, or as a line `{"id": "<id>", "reply": "..."}` of a `.jsonl` file.
+Then grade them with `fiveboro grade PATH`.
+"""
+
+
+def prompt(task: Task) -> str:
+    """The part of a prompt that follows the handbook and the schema."""
+    seen = f"The warehouse holds what had been recorded by the end of {month_end(task.as_of)} in New York."
+    if task.desk:
+        tables = "\n".join(f"- `desk.{name}` ({_listed(columns)})" for name, columns in task.desk.items())
+        form = (
+            "Write a DuckDB SQL script that leaves these tables in the right state. They exist, and may already "
+            f"hold rows. Everything else is read-only.\n\n{tables}"
+        )
+    else:
+        order = "The order of the rows is graded." if task.ordered else "The rows may come in any order."
+        form = f"Write a DuckDB SQL query that returns exactly these columns: {_listed(task.columns)}. {order}"
+    closing = "You may create TEMP tables, views and macros first. Give the SQL in one fenced `sql` block."
+    return f"# {task.id}\n\n{task.question}\n\n{seen} {form}\n\n{closing}\n"
+
+
+def export(folder: Path, tasks: Sequence[Task], tables: Iterable[Table]) -> None:
+    files = {
+        "README.md": _README,
+        "handbook.md": handbook(),
+        "schema.sql": schema_sql(tables),
+        "tasks.json": json.dumps([task.as_json() for task in tasks], indent=1) + "\n",
+    } | {f"prompts/{task.id}.md": prompt(task) for task in tasks}
+    contents = {folder / name: text.encode() for name, text in files.items()}
+    for path, content in contents.items():
+        if path.exists() and path.read_bytes() != content:
+            raise FiveboroError(f"The export would overwrite {path}. Name a new or empty folder.")
+    (folder / "prompts").mkdir(parents=True, exist_ok=True)
+    for path, content in contents.items():
+        path.write_bytes(content)
+
+
+def _listed(columns: Columns) -> str:
+    return ", ".join(f"`{name}` {declared}" for name, declared in columns.items())

@@ -1,0 +1,132 @@
+"""A task, as its folder defines it."""
+
+import hashlib
+import tomllib
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
+
+from fiveboro.graders.key import arrow_type
+from fiveboro.warehouse.errors import FiveboroError
+from fiveboro.warehouse.sandbox.messages import Request
+from fiveboro.warehouse.timeline import month_end
+
+ANSWER = "answer"
+
+
+def _key_type(declared: str) -> str:
+    arrow_type(declared)
+    return declared
+
+
+Columns = dict[str, Annotated[str, AfterValidator(_key_type)]]
+
+
+class Edit(BaseModel, frozen=True, extra="forbid"):
+    old: str
+    new: str
+
+
+class Trap(BaseModel, frozen=True, extra="forbid"):
+    """A plausible mistake, as edits of the gold query."""
+
+    mistake: str
+    edits: tuple[Edit, ...] = Field(min_length=1)
+
+    def applied_to(self, sql: str) -> str:
+        for edit in self.edits:
+            if (count := sql.count(edit.old)) != 1:
+                raise ValueError(
+                    f"the trap {self.mistake!r} edits {edit.old!r}, which gold.sql has {count} times, not once"
+                )
+            sql = sql.replace(edit.old, edit.new)
+        return sql
+
+
+class Task(BaseModel, frozen=True, extra="forbid"):
+    """A question with one right answer. `columns` maps a query task's result columns to their types, and `desk`
+    does the same for each table of an action task."""
+
+    folder: Path = Field(repr=False)
+    kind: Literal["query", "action"]
+    difficulty: Literal["easy", "medium", "hard"]
+    question: Annotated[str, AfterValidator(str.strip)]
+    as_of: Annotated[date, AfterValidator(month_end)] | None = None
+    ordered: bool = False
+    columns: Columns = {}
+    desk: dict[str, Columns] = {}
+    traps: tuple[Trap, ...] = Field(min_length=2, repr=False)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Task":
+        path = folder / "task.toml"
+        try:
+            return cls(folder=folder, **tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except tomllib.TOMLDecodeError as error:
+            raise FiveboroError(f"{path} is not valid TOML: {error}") from None
+        except ValidationError as error:
+            faults = (": ".join([*map(str, fault["loc"]), fault["msg"]]) for fault in error.errors())
+            raise FiveboroError(f"{path} is not a valid task. {'; '.join(faults)}.") from None
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        is_action = self.kind == "action"
+        if bool(self.desk) != is_action or bool(self.columns) == is_action or (is_action and self.ordered):
+            raise ValueError("a query task declares columns, and an action task declares desk tables, never ordered")
+        return self
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def area(self) -> str:
+        return self.folder.parent.name
+
+    @property
+    def gold_sql(self) -> str:
+        return self._text("gold.sql")
+
+    @property
+    def trap_scripts(self) -> list[str]:
+        try:
+            return [trap.applied_to(self.gold_sql) for trap in self.traps]
+        except ValueError as error:
+            raise FiveboroError(f"In {self.folder / 'task.toml'}, {error}.") from None
+
+    @property
+    def results(self) -> dict[str, Columns]:
+        """The tables that are graded, by name."""
+        return self.desk or {ANSWER: self.columns}
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with any file of the task, and with the code that oracles share."""
+        paths = [*sorted(self.folder.glob("*.*")), Path(__file__).with_name("oracle_kit.py")]
+        contents = (path.name.encode() + b"\0" + path.read_bytes() for path in paths if not path.name.startswith("."))
+        return hashlib.sha256(b"\0".join(contents)).hexdigest()
+
+    def request(self, sql: str, most_rows: int | None = None) -> Request:
+        """What the sandbox needs to run a script as an answer to this task."""
+        desk = self._text("desk.sql") if self.desk else None
+        return Request(sql, month_end(self.as_of), most_rows, desk, tuple(self.desk))
+
+    def as_json(self) -> dict[str, Any]:
+        """All that a solver may see."""
+
+        def listed(columns: Columns) -> list[dict[str, str]]:
+            return [{"name": name, "type": declared} for name, declared in columns.items()]
+
+        return {
+            "id": self.id,
+            "area": self.area,
+            **self.model_dump(mode="json", include={"kind", "difficulty", "question", "as_of", "ordered"}),
+            "columns": listed(self.columns),
+            "desk": [{"name": name, "columns": listed(columns)} for name, columns in self.desk.items()],
+        }
+
+    def _text(self, name: str) -> str:
+        return (self.folder / name).read_text(encoding="utf-8-sig")

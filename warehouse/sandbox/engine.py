@@ -1,0 +1,136 @@
+"""The locked DuckDB inside a worker."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from fiveboro.warehouse.sandbox.catalog import build_catalog, identifier, quoted, quoted_list
+from fiveboro.warehouse.sandbox.guard import check_script
+from fiveboro.warehouse.sandbox.messages import Failure, Request, Result, SqlError
+from fiveboro.warehouse.store import Store
+
+SETTINGS = {
+    "TimeZone": "UTC",
+    "Calendar": "gregorian",
+    # Models learnt DuckDB 1.x, where `x -> x + 1` is a lambda and `1 // 0` is NULL.
+    "lambda_syntax": "ENABLE_SINGLE_ARROW",
+    "error_on_division_by_zero": "false",
+    "python_enable_replacements": "false",
+    "autoinstall_known_extensions": "false",
+    "autoload_known_extensions": "false",
+    "enable_external_file_cache": "false",
+}
+_BATCH_ROWS = 16_384
+_LONGEST_MESSAGE = 1_000
+_DENIALS = re.compile(
+    r"Permission Error|[^\n]*(read-only mode|configuration has been locked|Can only \w+ (from |into )?base table|is not an? table)"
+)  # fmt: skip
+
+
+class Engine:
+    """Keeps its database open for as long as scripts only read. Any other script's changes go with the database."""
+
+    def __init__(self, store: Store, scratch: Path, memory: int, spill: int) -> None:
+        self._store, self._scratch, self._memory, self._spill = store, scratch, memory, spill
+        self._open: tuple[date, duckdb.DuckDBPyConnection] | None = None
+
+    def run(self, request: Request, on_ready: Callable[[], None]) -> Result:
+        is_reusable = False
+        try:
+            try:
+                database = self._database(request)
+            except duckdb.Error as error:
+                raise SqlError("unscored", f"The sandbox could not be set up: {error}") from None
+            on_ready()
+            try:
+                with database.cursor() as cursor:
+                    only_reads = check_script(cursor, request.sql)
+                    result = self._fetch(cursor.execute(request.sql), request.most_rows, keep=request.desk is None)
+                is_reusable = only_reads and request.desk is None
+                return result if request.desk is None else self._desk_state(database, request)
+            except (duckdb.Error, pa.ArrowException, OSError) as error:
+                raise SqlError(_outcome_of(error), _explained(error)) from None
+        finally:
+            if not is_reusable:
+                self._close()
+
+    def _database(self, request: Request) -> duckdb.DuckDBPyConnection:
+        if self._open and self._open[0] == request.as_of and request.desk is None:
+            return self._open[1]
+        self._close()
+        # The file's name is the database's, so each as-of date has a folder.
+        catalog = self._scratch / str(request.as_of) / "warehouse.duckdb"
+        if not catalog.exists():
+            catalog.parent.mkdir(exist_ok=True)
+            build_catalog(self._store, request.as_of, catalog)
+        database = duckdb.connect(catalog, read_only=True)
+        self._open = request.as_of, database
+        # DuckDB's limit leaves out much that it allocates, so it is set under the cap that the supervisor enforces.
+        limits = {
+            "memory_limit": f"{self._memory * 3 // 4}B",
+            "temp_directory": self._scratch / "spill",
+            "max_temp_directory_size": f"{self._spill}B",
+        }
+        for name, value in (SETTINGS | limits).items():
+            database.execute(f"SET GLOBAL {name} = {quoted(value)}")
+        tables = self._store.manifest.tables.values()
+        readable = [path for table in tables for path in self._store.files(table, request.as_of)]
+        database.execute(f"SET allowed_paths = {quoted_list(readable)}")
+        if request.desk is not None:
+            database.execute("ATTACH ':memory:' AS desk (READ_WRITE)")
+        database.execute("SET enable_external_access = false; SET lock_configuration = true")
+        if request.desk is not None:
+            with database.cursor() as cursor:
+                cursor.execute(request.desk)
+        return database
+
+    def _close(self) -> None:
+        if self._open:
+            self._open[1].close()
+            self._open = None
+
+    def _desk_state(self, database: duckdb.DuckDBPyConnection, request: Request) -> Result:
+        """A new cursor sees neither the script's temporary objects nor what it left uncommitted."""
+        with database.cursor() as cursor:
+            states = [
+                self._fetch(cursor.execute(f"FROM desk.main.{identifier(name)}"), request.most_rows)
+                for name in request.desk_tables
+            ]
+        return Result(tuple(state.tables[0] for state in states), any(state.is_cut for state in states))
+
+    def _fetch(self, cursor: duckdb.DuckDBPyConnection, most_rows: int | None, keep: bool = True) -> Result:
+        if cursor.description is None or not keep:
+            return Result((pa.table({}),))
+        reader = cursor.to_arrow_reader(_BATCH_ROWS if most_rows is None else min(most_rows + 1, _BATCH_ROWS))
+        batches, rows, size = [], 0, 0
+        for batch in reader:
+            batches.append(batch)
+            rows, size = rows + len(batch), size + batch.nbytes
+            if size > self._memory // 4:
+                raise SqlError(
+                    "out_of_memory", f"The result is over {self._memory // 4:,} bytes, a quarter of the memory cap."
+                )
+            if most_rows is not None and rows > most_rows:
+                return Result((pa.Table.from_batches(batches).slice(0, most_rows),), is_cut=True)
+        return Result((pa.Table.from_batches(batches, reader.schema),))
+
+
+def _outcome_of(error: Exception) -> Failure:
+    """Goes by the start of the message, which names the kind of error even when it surfaces in an Arrow stream."""
+    message = str(error)
+    if message.startswith("Out of Memory Error") or isinstance(error, MemoryError):
+        return "out_of_memory"
+    if message.startswith("IO Error") and message.rstrip().endswith("No space left on device"):
+        return "unscored"
+    return "refused" if _DENIALS.match(message) else "error"
+
+
+def _explained(error: Exception) -> str:
+    message = str(error).strip()[:_LONGEST_MESSAGE]
+    if "read-only mode" in message:
+        return f"{message} The warehouse is read-only; a script may create TEMP tables, views and macros."
+    return message

@@ -1,0 +1,53 @@
+"""What the supervisor and its worker say to each other."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+import pyarrow as pa
+
+from fiveboro.warehouse.errors import FiveboroError, UsageError
+from fiveboro.warehouse.timeline import EXTRACTED_ON
+
+LONGEST_SCRIPT_BYTES = 1_000_000
+Failure = Literal["error", "refused", "timeout", "out_of_memory", "no_sql", "unscored"]
+
+
+@dataclass(frozen=True)
+class Request:
+    """A script to run. With a `desk`, which is trusted SQL that sets one up, the answer is the desk's final state."""
+
+    sql: str
+    as_of: date = EXTRACTED_ON
+    most_rows: int | None = None
+    desk: str | None = None
+    desk_tables: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Result:
+    """The last statement's rows, or each desk table's. `is_cut` says that rows past the limit were left unfetched."""
+
+    tables: tuple[pa.Table, ...]
+    is_cut: bool = False
+
+
+class SqlError(FiveboroError):
+    """A script gave no result. `outcome` is the verdict that this earns."""
+
+    def __init__(self, outcome: Failure, reason: str) -> None:
+        super().__init__(outcome, reason)
+        self.outcome, self.reason = outcome, reason
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+def parse_size(size: str | int) -> int:
+    """Bytes, from a size such as 500MB or 2 GiB."""
+    match = re.fullmatch(r"(\d+(?:\.\d+)?)\s*(?:([kmgt])(i?))?b?", str(size).strip().lower())
+    if not match:
+        raise UsageError(f"A memory size looks like 500MB or 4GiB, not {size!r}.")
+    number, prefix, binary = match.groups()
+    return int(float(number) * (1024 if binary else 1000) ** ("kmgt".index(prefix) + 1 if prefix else 0))

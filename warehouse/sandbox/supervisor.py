@@ -1,0 +1,189 @@
+"""Holds a worker to its deadline and memory cap from outside, and replaces it when it has to be killed."""
+
+import math
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import weakref
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing import Pipe
+from pathlib import Path
+from typing import Any, Self
+
+import psutil
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fiveboro.warehouse.errors import UsageError
+from fiveboro.warehouse.sandbox.messages import LONGEST_SCRIPT_BYTES, Request, Result, SqlError, parse_size
+from fiveboro.warehouse.store import Store
+from fiveboro.warehouse.timeline import EXTRACTED_ON
+
+_GIB = 2**30
+_LEAST_MEMORY = 100_000_000
+_SPILL_PER_MEMORY = 4
+_SETUP_SECONDS = 120
+_POLL_SECONDS = 0.01
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Seconds for a script with its fetching, and bytes on top of what an idle worker holds."""
+
+    timeout: float
+    memory: int
+
+    @classmethod
+    def of(cls, store: Store, timeout: float | None = None, memory: str | int | None = None) -> "Limits":
+        """The limits asked for, and defaults that grow with the warehouse for the rest."""
+        orders = store.manifest.orders
+        roomy = min(4 * _GIB if orders <= 2_000_000 else 16 * _GIB, psutil.virtual_memory().total * 2 // 3)
+        limits = cls(
+            max(60, orders / 40_000) if timeout is None else timeout, parse_size(roomy if memory is None else memory)
+        )
+        if not 0 < limits.timeout < math.inf:
+            raise UsageError(f"A timeout is a number of seconds above 0, not {timeout}.")
+        if limits.memory < _LEAST_MEMORY:
+            raise UsageError(f"The memory cap must be 100MB or more, not {memory}.")
+        return limits
+
+
+class _Worker:
+    def __init__(self, store: Store, limits: Limits, scratch: Path) -> None:
+        self._limits, self._idle_memory = limits, math.inf
+        self.channel, theirs = Pipe()
+        with theirs:
+            # -P keeps the user's working folder, and any duckdb.py in it, off the import path.
+            command = [
+                sys.executable,
+                "-P",
+                "-m",
+                f"{__package__}.worker",
+                str(theirs.fileno()),
+                str(os.getpid()),
+                scratch,
+            ]
+            self._process = psutil.Popen(
+                command, pass_fds=[theirs.fileno()], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+            )
+        self.stop = weakref.finalize(self, _kill, self._process, self.channel)
+        spill = min(_SPILL_PER_MEMORY * limits.memory, shutil.disk_usage(scratch).free // 2)
+        self.ask((store, limits.memory, spill), _SETUP_SECONDS)
+        self._idle_memory = self._memory()
+
+    @property
+    def is_fit(self) -> bool:
+        """Memory that one script left behind must not count against the next."""
+        return self._process.poll() is None and self._memory() - self._idle_memory < self._limits.memory // 4
+
+    def ask(self, message: object, seconds: float) -> Any:
+        with suppress(ConnectionError):
+            self.channel.send(message)
+        return self.hear(seconds)
+
+    def hear(self, seconds: float) -> Any:
+        deadline = time.monotonic() + seconds
+        while not self.channel.poll(_POLL_SECONDS):
+            if self._memory() - self._idle_memory > self._limits.memory:
+                raise SqlError(
+                    "out_of_memory", f"The script passed the memory cap of {self._limits.memory / 1e6:,.0f} MB."
+                )
+            if time.monotonic() > deadline:
+                raise SqlError("timeout", f"The script did not finish in {seconds:g} seconds.")
+        try:
+            return self.channel.recv()
+        except (EOFError, OSError):
+            status = self._process.wait()
+        if status in (-signal.SIGKILL, -signal.SIGTERM):
+            raise SqlError("unscored", "Something outside Fiveboro killed the worker that ran the script.")
+        raise SqlError("error", f"The script crashed DuckDB (exit status {int(status)}).")
+
+    def _memory(self) -> int:
+        with suppress(psutil.Error):
+            return int(self._process.memory_info().rss)
+        return 0
+
+
+def _kill(process: psutil.Popen, channel: Any) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process.kill()
+    process.wait()
+    channel.close()
+
+
+class Sandbox:
+    """Runs one script at a time, each from a clean state. The worker starts with the first script."""
+
+    def __init__(self, store: Store, limits: Limits) -> None:
+        store.require_whole()
+        self.store, self.limits = store, limits
+        self._scratch = Path(tempfile.mkdtemp(prefix="fiveboro-")).resolve()
+        self._remove_scratch = weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
+        self._worker: _Worker | None = None
+        self._lock = threading.Lock()
+
+    def run(self, request: Request) -> Result:
+        """Raises SqlError if the script gives no result."""
+        try:
+            size = len(request.sql.encode())
+        except UnicodeEncodeError:
+            raise SqlError("error", "The script is not valid Unicode text.") from None
+        if size > LONGEST_SCRIPT_BYTES:
+            raise SqlError("refused", f"The script has {size:,} bytes, and the limit is {LONGEST_SCRIPT_BYTES:,}.")
+        with self._lock:
+            try:
+                reply = self._exchange(request)
+            except BaseException:
+                self._stop_worker()
+                raise
+        if isinstance(reply, SqlError):
+            self._rule_out_damage(reply)
+            raise reply
+        return reply
+
+    def _exchange(self, request: Request) -> Result | SqlError:
+        try:
+            if self._worker is None or not self._worker.is_fit:
+                self._stop_worker()
+                self._worker = _Worker(self.store, self.limits, self._scratch)
+            reply = self._worker.ask(request, max(_SETUP_SECONDS, self.limits.timeout))
+        except SqlError as error:
+            raise SqlError("unscored", f"The sandbox failed before the script began: {error}") from None
+        outcome: Result | SqlError = self._worker.hear(self.limits.timeout) if reply == "running" else reply
+        return outcome
+
+    def _rule_out_damage(self, error: SqlError) -> None:
+        """A broken file is not the script's fault. A script can word its own errors, so the files are checked."""
+        if not (named := re.search(r"(\w+)/month=[\d-]+/part-\d+\.parquet", error.reason)):
+            return
+        self.store.require_whole()
+        table = self.store.manifest.tables.get(named[1])
+        for path in self.store.files(table, EXTRACTED_ON) if table else ():
+            try:
+                if str(path).endswith(named[0]):
+                    pq.ParquetFile(path).scan_contents()
+            except (pa.ArrowException, OSError):
+                raise self.store.damaged(path, "cannot be read") from None
+
+    def _stop_worker(self) -> None:
+        if self._worker:
+            self._worker.stop()
+            self._worker = None
+            shutil.rmtree(self._scratch / "spill", ignore_errors=True)
+
+    def close(self) -> None:
+        self._stop_worker()
+        self._remove_scratch()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

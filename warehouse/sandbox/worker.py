@@ -1,0 +1,37 @@
+"""The process that runs scripts. The supervisor starts it with a socket, and kills it when it must."""
+
+import shutil
+import sys
+import warnings
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from fiveboro.warehouse.lifeline import exit_with_parent
+from fiveboro.warehouse.sandbox.engine import Engine
+from fiveboro.warehouse.sandbox.messages import SqlError
+
+
+def serve(channel: Connection, parent: int, scratch: Path) -> None:
+    def tidy() -> None:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+    exit_with_parent(parent, tidy)
+    # DuckDB suggests its relation API, which would wrap a script in a query of its own.
+    warnings.filterwarnings("ignore", "Arrow output on a DB-API result")
+    try:
+        store, memory, spill = channel.recv()
+        engine = Engine(store, scratch, memory, spill)
+        channel.send("started")
+        while True:
+            try:
+                channel.send(engine.run(channel.recv(), on_ready=lambda: channel.send("running")))
+            except SqlError as error:
+                channel.send(error)
+            except MemoryError:
+                channel.send(SqlError("out_of_memory", "The script ran out of memory."))
+    except (EOFError, ConnectionError):
+        tidy()
+
+
+if __name__ == "__main__":
+    serve(Connection(int(sys.argv[1])), int(sys.argv[2]), Path(sys.argv[3]))

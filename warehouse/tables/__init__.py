@@ -1,0 +1,1 @@
+"""The tables that models see, one file for each source system."""

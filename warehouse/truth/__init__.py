@@ -1,0 +1,1 @@
+"""The hidden truth that oracles read: clean, wide frames with every fact resolved."""

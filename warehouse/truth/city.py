@@ -1,0 +1,53 @@
+"""The city, the calendar and the company's rules."""
+
+from fiveboro.warehouse.schema import Date, Flag, Hundredths, Int, Text, Utc, table
+
+DAYS = table(
+    "days",
+    "a business day of 2024",
+    key="day",
+    recorded="day",
+    day=Date("The day"),
+    iso_weekday=Int("1 for Monday to 7 for Sunday"),
+    holiday=Text("The holiday", null="on other days"),
+    is_banking_day=Flag("Whether banks settle"),
+    high_f=Int("The high"),
+    low_f=Int("The low"),
+    precipitation_in=Hundredths("Rain and melted snow, in inches"),
+    snow_in=Hundredths("Snowfall, in inches"),
+)
+
+ZONES = table(
+    "zones",
+    "a delivery zone",
+    key="zone_id",
+    recorded=None,
+    zone_id=Int("The zone"),
+    name=Text("Its name"),
+    neighborhood=Text("Its neighbourhood's name"),
+    borough=Text("Its borough's name"),
+)
+
+STREET_CLOSURES = table(
+    "street_closures",
+    "a city event and a zone that it slows",
+    key="event_id zone_id",
+    recorded="announced_on",
+    event_id=Int("The event"),
+    zone_id=Int("The zone"),
+    name=Text("The event's name"),
+    starts_at=Utc("When the streets close"),
+    ends_at=Utc("When they reopen"),
+    announced_on=Date("When it was published"),
+)
+
+POLICIES = table(
+    "policies",
+    "a business parameter's value from a business day",
+    key="parameter effective_from",
+    recorded="effective_from",
+    parameter=Text("The parameter"),
+    effective_from=Date("Its first business day at this value"),
+    value=Int("The value"),
+    unit=Text("The value's unit"),
+)
