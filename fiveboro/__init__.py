@@ -7,8 +7,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fiveboro.api import *  # noqa: F403
+    from fiveboro.api import Warehouse, generate, grade, open
+    from fiveboro.graders.compare import compare
+    from fiveboro.graders.verdict import Verdict
+    from fiveboro.harness.run import Run
+    from fiveboro.tasks.suite import load_tasks
+    from fiveboro.tasks.task import Task
+    from fiveboro.warehouse.errors import FiveboroError
+    from fiveboro.warehouse.sandbox.messages import SqlError
 
+_HOMES = {
+    "FiveboroError": "warehouse.errors",
+    "Run": "harness.run",
+    "SqlError": "warehouse.sandbox.messages",
+    "Task": "tasks.task",
+    "Verdict": "graders.verdict",
+    "compare": "graders.compare",
+    "load_tasks": "tasks.suite",
+}
 __all__ = [
     "FiveboroError",
     "Run",
@@ -28,7 +44,7 @@ def __getattr__(name: str) -> Any:
     """Loads on first use, so that `--help` and the worker processes start without the heavy libraries."""
     if name not in __all__:
         raise AttributeError(f"module 'fiveboro' has no attribute {name!r}")
-    return getattr(import_module("fiveboro.api"), name)
+    return getattr(import_module(f"fiveboro.{_HOMES.get(name, 'api')}"), name)
 
 
 def __dir__() -> list[str]:

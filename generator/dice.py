@@ -31,7 +31,7 @@ def _mix(bits: Bits) -> Bits:
 
 
 def _uniform(bits: Bits) -> Floats:
-    return (bits >> np.uint64(11)).view(np.int64) * 2.0**-53
+    return np.multiply((bits >> np.uint64(11)).view(np.int64), 2.0**-53, dtype=np.float64)
 
 
 def _normal(bits: Bits) -> Floats:

@@ -66,7 +66,8 @@ def joined(frame: Frame, other: Frame, *keys: str) -> Frame:
 def apportion(total: int, weights: Sequence[float] | NDArray[np.float64]) -> NDArray[np.int64]:
     """Whole numbers in proportion to `weights` that add up to exactly `total`."""
     running = np.cumsum(weights)
-    return np.diff(np.rint(running / running[-1] * total).astype(np.int64), prepend=0)
+    parts: NDArray[np.int64] = np.diff(np.rint(running / running[-1] * total).astype(np.int64), prepend=0)
+    return parts
 
 
 def share(cents: pl.Expr, rate: pl.Expr | int, per: int = 10_000) -> pl.Expr:

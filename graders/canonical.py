@@ -25,7 +25,6 @@ def _qualified(query: exp.Query, schema: Mapping[str, Mapping[str, str]]) -> exp
         query.copy(),
         dialect="duckdb",
         schema={table: dict(columns) for table, columns in schema.items()},
-        infer_schema=True,
         validate_qualify_columns=False,
         canonicalize_table_aliases=True,
         identify=False,

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 import sqlglot
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 
 def tables_named(sql: str, tables: Collection[str]) -> list[str]:

@@ -63,7 +63,7 @@ def _from_oracle(task: Task, sandbox: Sandbox, stamp: str) -> Key:
 
 
 def _run(task: Task, sandbox: Sandbox, sql: str) -> Tables:
-    return dict(zip(task.results, sandbox.run(task.request(sql, MOST_KEY_ROWS + 1)).tables, strict=True))
+    return dict(zip(task.results, sandbox.run(task.request(sql, MOST_KEY_ROWS)).tables, strict=True))
 
 
 def _is_blank(key: Key) -> bool:

@@ -114,6 +114,6 @@ def sql(
     for name, table in (desk or {"": result.tables[0]}).items():
         if name:
             say(f"desk.{name}", "bold")
-        show_result(table)
+        show_result(table.slice(0, _SHOWN_ROWS))
     if result.is_cut:
         say(f"Only the first {_SHOWN_ROWS} rows are shown. --json gives them all.", error=True)

@@ -49,8 +49,14 @@ def situations(
     frame = frame.with_columns(platform_id=col.platform.replace_strict(PLATFORMS), updated_day=col.day - update_lag)
     frame = in_force(frame, app_releases, "platform_id", "updated_day", "release_id")
     frame = in_force(
-        frame, store_locations, "store_id", "day", store_zone_id="zone_id", store_latitude="latitude", store_longitude="longitude"
-    )  # fmt: skip
+        frame,
+        store_locations,
+        "store_id",
+        "day",
+        store_zone_id="zone_id",
+        store_latitude="latitude",
+        store_longitude="longitude",
+    )
     return frame.with_columns(
         distance_m=when(~col.is_pickup).then(road_metres("store_", "")),
         address_id=when(~col.is_pickup).then("address_id"),
@@ -111,11 +117,13 @@ def _with_charges(frame: Frame, roll: Dice) -> Frame:
     frame = frame.with_columns(
         delivery_fee_cents=delivery_fee * ~is_waived,
         service_fee_cents=share(col.subtotal_cents, service_rate) * is_delivery,
-        small_order_fee_cents=policy("small_order_fee") * (is_delivery & (col.subtotal_cents < policy("small_order_below"))),
+        small_order_fee_cents=policy("small_order_fee")
+        * (is_delivery & (col.subtotal_cents < policy("small_order_below"))),
         regulatory_fee_cents=policy("regulatory_fee") * is_delivery,
-        priority_fee_cents=policy("priority_fee") * (is_delivery & col.scheduled_for.is_null() & roll.chance("rush", 0.08)),
+        priority_fee_cents=policy("priority_fee")
+        * (is_delivery & col.scheduled_for.is_null() & roll.chance("rush", 0.08)),
         bag_fee_cents=policy("bag_fee") * col.charges_for_bags,
-    )  # fmt: skip
+    )
     return frame.with_columns(charges_cents=pl.sum_horizontal(f"{charge}_cents" for charge in CHARGES))
 
 
@@ -123,8 +131,14 @@ def _with_charges(frame: Frame, roll: Dice) -> Frame:
 def quotes(checkouts: Frame, accounts: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """One for each order, and the ones that some customers walked away from before they ordered."""
     frame = checkouts.select(
-        "order_id", "account_id", "store_id", "is_pickup", "placed_at", "quoted_minutes", quoted_fees_cents="charges_cents"
-    )  # fmt: skip
+        "order_id",
+        "account_id",
+        "store_id",
+        "is_pickup",
+        "placed_at",
+        "quoted_minutes",
+        quoted_fees_cents="charges_cents",
+    )
     roll = dice.by("order_id", "second_thought")
     accepted = frame.with_columns(second_thought=-1).with_columns(quoted_at=col.placed_at - roll.between("read", 5, 55))
     abandoned = repeated(frame, dice.by("order_id").choice("doubts", {0: 83, 1: 14, 2: 3}), "second_thought")

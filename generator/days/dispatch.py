@@ -17,7 +17,7 @@ _STOP = ("order_id", "confirmed_at", "ready_at", "latitude", "longitude", "store
 
 @fact
 def routes(cooking: Frame, zones: Frame, dice: Dice) -> Frame:
-    """A row for each trip. A batch's second order, ready at about the same time and place, is in the `next_` columns."""
+    """A row for each trip. A batch's second order, ready at a near time and place, is in the `next_` columns."""
     frame = cooking.filter(~col.is_pickup, ~col.is_cancelled)
     frame = frame.select(*_STOP, "day", "courier_delay", zone_id="store_zone_id", is_direct=col.priority_fee_cents > 0)
     frame = attach(frame, zones, "zone_id", "neighborhood_id", "borough_id")

@@ -60,8 +60,8 @@ def ratings(orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
     )
     about_food = col.complaint.is_in(["missing_item", "wrong_item", "food_quality"]).fill_null(False)
     lateness = (col.seconds_late / (15 * MINUTE)).clip(0, 2.5)
-    penalty = when(col.is_courier).then(lateness + 2.5 * (has_complaint & ~about_food))
-    penalty = penalty.otherwise(0.4 * lateness + 2.4 * about_food + 0.8 * has_complaint)
+    for_courier = lateness + 2.5 * (has_complaint & ~about_food)
+    penalty = when(col.is_courier).then(for_courier).otherwise(0.4 * lateness + 2.4 * about_food + 0.8 * has_complaint)
     frame = frame.select(
         "order_id",
         "store_id",

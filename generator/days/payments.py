@@ -36,14 +36,25 @@ def intents(
     sales = attach(gift_cards.filter(chunk.holds(col.day)), habits, "account_id", method_id="first_method_id")
     at_once = stack(
         tip_changes.filter(col.change_cents > 0).select(
-            "account_id", "method_id", "day", "order_id",
-            source_type=lit("tip_change"), source_id="tip_change_id", amount_cents="change_cents", created_at="changed_at",
+            "account_id",
+            "method_id",
+            "day",
+            "order_id",
+            source_type=lit("tip_change"),
+            source_id="tip_change_id",
+            amount_cents="change_cents",
+            created_at="changed_at",
         ),
         sales.select(
-            "account_id", "method_id", "day",
-            source_type=lit("gift_card"), source_id="gift_card_id", amount_cents="face_cents", created_at="sold_at",
+            "account_id",
+            "method_id",
+            "day",
+            source_type=lit("gift_card"),
+            source_id="gift_card_id",
+            amount_cents="face_cents",
+            created_at="sold_at",
         ),
-    )  # fmt: skip
+    )
     frame = stack(
         for_orders.with_columns(tender=lit("card"), amount_cents="card_cents"),
         for_orders.with_columns(tender=lit("wallet"), amount_cents="wallet_cents", method_id=None),
@@ -91,8 +102,8 @@ def card_transactions(intents: Frame, refunds: Frame, chunk: Chunk, dice: Dice) 
     )
     risk = col.card_type.replace_strict({"prepaid": 0.2, "debit": 0.085}, default=0.045)
     risk *= when(col.processor_id == LEGACY).then(1.3).otherwise(1.0)
-    declines = when(col.is_refused).then(intent.between("tries", 2, 3))
-    declines = declines.otherwise(intent.chance("declined", risk) * intent.choice("times", {1: 8, 2: 2}))
+    stumbles = intent.chance("declined", risk) * intent.choice("times", {1: 8, 2: 2})
+    declines = when(col.is_refused).then(intent.between("tries", 2, 3)).otherwise(stumbles)
     attempts = repeated(paid_by_card.with_columns(declines=declines), col.declines + ~col.is_refused, "attempt")
     attempts = attempts.select(
         "intent_id",

@@ -26,9 +26,11 @@ def movements(
     frame = stack(
         _with_fees(cards.filter(kind="capture"), fee_rates, dice),
         cards.filter(kind="refund").with_columns(-col.amount_cents),
-        disputes.filter(status="opened").with_columns(-col.amount_cents, kind=lit("chargeback"), fee_cents="dispute_fee_cents"),
+        disputes.filter(status="opened").with_columns(
+            -col.amount_cents, kind=lit("chargeback"), fee_cents="dispute_fee_cents"
+        ),
         disputes.filter(status="won").with_columns(kind=lit("chargeback_reversal")),
-    )  # fmt: skip
+    )
     batch_day = col.at // DAY
     frame = frame.with_columns(
         col.fee_cents.fill_null(0),

@@ -68,8 +68,11 @@ def mer_contracts(contracts: Frame) -> Frame:
 @projection
 def mer_contract_rates(contracts: Frame) -> Frame:
     rates = contracts.unpivot(
-        pl.selectors.ends_with("_bps"), index=["contract_id", "recorded_at"], variable_name="component", value_name="rate_bps"
-    )  # fmt: skip
+        pl.selectors.ends_with("_bps"),
+        index=["contract_id", "recorded_at"],
+        variable_name="component",
+        value_name="rate_bps",
+    )
     return rates.filter(col.rate_bps > 0).with_columns(col.component.str.strip_suffix("_bps"))
 
 

@@ -58,8 +58,12 @@ def truth_orders(
     )
     frame = attach(frame, zones, "zone_id", store_borough="borough", store_neighborhood="neighborhood")
     frame = attach(
-        frame.with_columns(zone_id="dropoff_zone_id"), zones, "zone_id", dropoff_borough="borough", dropoff_neighborhood="neighborhood"
-    )  # fmt: skip
+        frame.with_columns(zone_id="dropoff_zone_id"),
+        zones,
+        "zone_id",
+        dropoff_borough="borough",
+        dropoff_neighborhood="neighborhood",
+    )
     return frame.with_columns(business_date="day", is_late=col.seconds_late > policy("late_grace") * MINUTE)
 
 

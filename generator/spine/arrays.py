@@ -18,7 +18,8 @@ def array(frame: Frame, value: str | pl.Expr, missing: int = 0) -> Array:
 
 def weighted_rows(weights: Array, uniform: Array) -> Array:
     running = np.cumsum(weights)
-    return np.searchsorted(running, uniform * running[-1], side="right")
+    rows: Array = np.searchsorted(running, uniform * running[-1], side="right")
+    return rows
 
 
 def exponential(rng: np.random.Generator, mean: Array) -> Array:

@@ -62,8 +62,10 @@ def contracts(stores: Frame, dice: Dice) -> Frame:
     )
     earlier = col.effective_from.shift().over("store_id")
     amendments = amendments.with_columns(
-        effective_from=when(earlier.is_not_null() & roll.chance("correction", 0.3)).then(earlier).otherwise("effective_from")
-    )  # fmt: skip
+        effective_from=when(earlier.is_not_null() & roll.chance("correction", 0.3))
+        .then(earlier)
+        .otherwise("effective_from")
+    )
     first = stores.with_columns(amendment=lit(0), effective_from="listed_day", recorded_at="listed_at")
     frame = numbered(stack(first, amendments), "contract_id", "recorded_at", "store_id")
     plan = roll.choice("plan", {"basic": 20, "plus": 38, "premier": 42})
@@ -85,6 +87,8 @@ def _with_rates(frame: Frame, roll: Dice) -> Frame:
     frame = frame.with_columns(
         delivery_bps=when(breach == "delivery").then(1500 + excess).otherwise(delivery),
         marketing_bps=marketing,
-        card_processing_bps=when(breach == "card").then(300 + excess // 2).otherwise(roll.pick("card", [250, 275, 300])),
-    )  # fmt: skip
+        card_processing_bps=when(breach == "card")
+        .then(300 + excess // 2)
+        .otherwise(roll.pick("card", [250, 275, 300])),
+    )
     return frame.with_columns(pickup_bps=(500 - col.marketing_bps).clip(0))

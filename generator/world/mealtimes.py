@@ -42,8 +42,9 @@ class DemandCurve:
     """Converts between seconds into the business day and the share of its demand that has passed."""
 
     def __init__(self, hourly: list[float]) -> None:
-        self._rate = np.interp(_SECONDS, np.arange(25) * HOUR, hourly)
-        self._passed = np.cumsum(self._rate + 1e-9) / np.sum(self._rate + 1e-9)
+        rate = np.interp(_SECONDS, np.arange(25) * HOUR, hourly) + 1e-9
+        self._passed: Floats = np.cumsum(rate) / rate.sum()
+        self._rush: Floats = rate / rate.max()
 
     def share_by(self, seconds: Floats) -> Floats:
         return np.interp(seconds, _SECONDS, self._passed)
@@ -53,7 +54,7 @@ class DemandCurve:
 
     def rush(self, seconds: Floats) -> Floats:
         """1 at the day's peak."""
-        return np.interp(seconds, _SECONDS, self._rate / self._rate.max())
+        return np.interp(seconds, _SECONDS, self._rush)
 
 
 WEEKDAY, WEEKEND = DemandCurve(_WEEKDAY), DemandCurve(_WEEKEND)

@@ -64,9 +64,11 @@ def inspections(stores: Frame, dice: Dice) -> Frame:
         routine,
         shut.with_columns(inspected_on=col.suspended_day - 1, score=outcome.between("failed", 28, 70)),
         shut.with_columns(
-            inspected_on=col.reinstated_day - 1, score=outcome.between("passed", 2, 20), inspection_type=lit("reinspection")
+            inspected_on=col.reinstated_day - 1,
+            score=outcome.between("passed", 2, 20),
+            inspection_type=lit("reinspection"),
         ),
-    )  # fmt: skip
+    )
     return numbered(visits, "inspection_id", "inspected_on", "store_id").with_columns(
         col.inspection_type.fill_null("routine"),
         grade=when(col.score <= 13).then(lit("A")).when(col.score <= 27).then(lit("B")).otherwise(lit("C")),
@@ -80,8 +82,11 @@ def permits(stores: Frame, dice: Dice) -> Frame:
     terms = repeated(stores, 5, "term")
     lapse = when((col.term > 0) & roll.chance("lapses", 0.1)).then(roll.between("lapse", 5, 60)).otherwise(0)
     terms = terms.with_columns(lapse=lapse).with_columns(
-        valid_from=col.opened_day - kitchen.between("issued", 20, 300) + col.term * 365 + col.lapse.cum_sum().over("slot")
-    )  # fmt: skip
+        valid_from=col.opened_day
+        - kitchen.between("issued", 20, 300)
+        + col.term * 365
+        + col.lapse.cum_sum().over("slot")
+    )
     terms = terms.with_columns(
         valid_to=col.valid_from + 364,
         permit_number=(50_000_000 + col.kitchen * 37 + kitchen.between("number", 0, 36)).cast(pl.String),

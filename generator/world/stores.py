@@ -91,8 +91,12 @@ def _with_brands(frame: Frame, cuisines: Frame, names: Frame, size: Size, dice: 
     chain = (roll.uniform("which chain") ** 1.6 * max(8, size.stores // 45)).cast(pl.Int64)
     frame = frame.with_columns(
         brand_key=when(is_chain).then(-1 - chain).otherwise("slot"),
-        brand_type=when(is_chain).then(lit("chain")).when(is_virtual).then(lit("virtual")).otherwise(lit("independent")),
-    )  # fmt: skip
+        brand_type=when(is_chain)
+        .then(lit("chain"))
+        .when(is_virtual)
+        .then(lit("virtual"))
+        .otherwise(lit("independent")),
+    )
     weights = dict(cuisines.drop_nulls("weight").select("cuisine_id", "weight").iter_rows())
     frame = frame.with_columns(
         cuisine_id=brand.choice("cuisine", weights), price_tier=brand.choice("tier", {1: 40, 2: 45, 3: 15})

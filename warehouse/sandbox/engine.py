@@ -27,8 +27,8 @@ SETTINGS = {
 _BATCH_ROWS = 16_384
 _LONGEST_MESSAGE = 1_000
 _DENIALS = re.compile(
-    r"Permission Error|[^\n]*(read-only mode|configuration has been locked|Can only \w+ (from |into )?base table|is not an? table)"
-)  # fmt: skip
+    r"Permission Error|.*(read-only mode|configuration has been locked|Can only [a-z ]+ base table|is not an? table)"
+)
 
 
 class Engine:
@@ -49,9 +49,12 @@ class Engine:
             try:
                 with database.cursor() as cursor:
                     only_reads = check_script(cursor, request.sql)
-                    result = self._fetch(cursor.execute(request.sql), request.most_rows, keep=request.desk is None)
-                is_reusable = only_reads and request.desk is None
-                return result if request.desk is None else self._desk_state(database, request)
+                    if request.desk is None:
+                        result = self._fetch(cursor.sql(request.sql), request.most_rows)
+                        is_reusable = only_reads
+                        return result
+                    cursor.execute(request.sql)
+                return self._desk_state(database, request)
             except (duckdb.Error, pa.ArrowException, OSError) as error:
                 raise SqlError(_outcome_of(error), _explained(error)) from None
         finally:
@@ -97,15 +100,16 @@ class Engine:
         """A new cursor sees neither the script's temporary objects nor what it left uncommitted."""
         with database.cursor() as cursor:
             states = [
-                self._fetch(cursor.execute(f"FROM desk.main.{identifier(name)}"), request.most_rows)
+                self._fetch(cursor.sql(f"FROM desk.main.{identifier(name)}"), request.most_rows)
                 for name in request.desk_tables
             ]
         return Result(tuple(state.tables[0] for state in states), any(state.is_cut for state in states))
 
-    def _fetch(self, cursor: duckdb.DuckDBPyConnection, most_rows: int | None, keep: bool = True) -> Result:
-        if cursor.description is None or not keep:
+    def _fetch(self, relation: duckdb.DuckDBPyRelation | None, most_rows: int | None) -> Result:
+        """A relation streams its rows, where `execute` would hold them all before giving the first."""
+        if relation is None:
             return Result((pa.table({}),))
-        reader = cursor.to_arrow_reader(_BATCH_ROWS if most_rows is None else min(most_rows + 1, _BATCH_ROWS))
+        reader = relation.to_arrow_reader(_BATCH_ROWS if most_rows is None else min(most_rows + 1, _BATCH_ROWS))
         batches, rows, size = [], 0, 0
         for batch in reader:
             batches.append(batch)
@@ -115,7 +119,7 @@ class Engine:
                     "out_of_memory", f"The result is over {self._memory // 4:,} bytes, a quarter of the memory cap."
                 )
             if most_rows is not None and rows > most_rows:
-                return Result((pa.Table.from_batches(batches).slice(0, most_rows),), is_cut=True)
+                return Result((pa.Table.from_batches(batches).slice(0, most_rows + 1),), is_cut=True)
         return Result((pa.Table.from_batches(batches, reader.schema),))
 
 

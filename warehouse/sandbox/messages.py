@@ -27,7 +27,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Result:
-    """The last statement's rows, or each desk table's. `is_cut` says that rows past the limit were left unfetched."""
+    """The last statement's rows, or each desk table's. `is_cut` says that fetching stopped one row past the limit."""
 
     tables: tuple[pa.Table, ...]
     is_cut: bool = False

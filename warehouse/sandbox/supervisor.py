@@ -68,7 +68,7 @@ class _Worker:
                 f"{__package__}.worker",
                 str(theirs.fileno()),
                 str(os.getpid()),
-                scratch,
+                str(scratch),
             ]
             self._process = psutil.Popen(
                 command, pass_fds=[theirs.fileno()], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
@@ -103,7 +103,7 @@ class _Worker:
             status = self._process.wait()
         if status in (-signal.SIGKILL, -signal.SIGTERM):
             raise SqlError("unscored", "Something outside Fiveboro killed the worker that ran the script.")
-        raise SqlError("error", f"The script crashed DuckDB (exit status {int(status)}).")
+        raise SqlError("error", f"The script crashed DuckDB (exit status {status}).")
 
     def _memory(self) -> int:
         with suppress(psutil.Error):

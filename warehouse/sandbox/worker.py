@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-import warnings
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -16,8 +15,6 @@ def serve(channel: Connection, parent: int, scratch: Path) -> None:
         shutil.rmtree(scratch, ignore_errors=True)
 
     exit_with_parent(parent, tidy)
-    # DuckDB suggests its relation API, which would wrap a script in a query of its own.
-    warnings.filterwarnings("ignore", "Arrow output on a DB-API result")
     try:
         store, memory, spill = channel.recv()
         engine = Engine(store, scratch, memory, spill)

@@ -1,0 +1,125 @@
+"""The public functions that put the layers together."""
+
+import os
+from collections.abc import Iterable, Mapping
+from datetime import date
+from pathlib import Path
+from typing import Self
+
+import pyarrow as pa
+
+from fiveboro.generator.build import build
+from fiveboro.generator.plan import Size
+from fiveboro.harness.grading import grade_predictions
+from fiveboro.harness.predictions import predictions_from, read_predictions
+from fiveboro.harness.run import Run
+from fiveboro.tasks.suite import load_tasks
+from fiveboro.warehouse.errors import UsageError
+from fiveboro.warehouse.sandbox.messages import Request
+from fiveboro.warehouse.sandbox.supervisor import Limits, Sandbox
+from fiveboro.warehouse.store import Store
+from fiveboro.warehouse.timeline import month_end
+
+PathLike = str | os.PathLike[str]
+
+
+class Warehouse:
+    """A finished warehouse. Get one from `generate` or `open`.
+
+    The first query starts a worker process, which stays warm until `close`, the end of a `with` block, or exit.
+    """
+
+    def __init__(self, path: PathLike) -> None:
+        self._store = Store.open(Path(path))
+        self._sandbox: Sandbox | None = None
+
+    @property
+    def path(self) -> Path:
+        return self._store.folder
+
+    @property
+    def orders(self) -> int:
+        return self._store.manifest.orders
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest of the tables' content. It is the same for the same scale and seed."""
+        return str(self._store.manifest.fingerprint)
+
+    @property
+    def tables(self) -> list[str]:
+        return list(self._store.manifest.tables)
+
+    def sql(
+        self,
+        script: str,
+        *,
+        as_of: date | str | None = None,
+        timeout: float | None = None,
+        memory: str | int | None = None,
+    ) -> pa.Table:
+        """Runs a script in the sandbox and returns its last statement's rows. Raises SqlError if it fails."""
+        limits = Limits.of(self._store, timeout, memory)
+        if self._sandbox is None or self._sandbox.limits != limits:
+            self.close()
+            self._sandbox = Sandbox(self._store, limits)
+        return self._sandbox.run(Request(script, month_end(as_of))).tables[0]
+
+    def close(self) -> None:
+        if self._sandbox:
+            self._sandbox.close()
+            self._sandbox = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        return f"<Warehouse of {self.orders:,} orders in {self.path}>"
+
+
+def generate(
+    path: PathLike,
+    *,
+    scale: str | None = None,
+    orders: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    replace: bool = False,
+) -> Warehouse:
+    """Builds a warehouse in a new or empty folder, or finishes or reuses the same warehouse if it is there."""
+    build(Path(path).expanduser(), Size.of(scale, orders), seed, workers, replace)
+    return Warehouse(path)
+
+
+def open(path: PathLike) -> Warehouse:
+    """Opens a finished warehouse."""
+    return Warehouse(path)
+
+
+def grade(
+    predictions: Mapping[str, str] | PathLike,
+    warehouse: PathLike | Iterable[PathLike],
+    *,
+    tasks: Iterable[str] | None = None,
+    out: PathLike | None = None,
+    timeout: float | None = None,
+    memory: str | int | None = None,
+) -> Run:
+    """Grades a mapping of task ids to SQL or raw replies, or a prediction file.
+
+    Given several warehouses, an answer must pass on each. A task with no answer fails, so name `tasks` to grade only
+    some. The run is stored if `out` names a new folder.
+    """
+    chosen = load_tasks(tasks)
+    answers = predictions_from(predictions) if isinstance(predictions, Mapping) else read_predictions(Path(predictions))
+    paths = [warehouse] if isinstance(warehouse, str | os.PathLike) else list(warehouse)
+    if not paths or not chosen:
+        raise UsageError("Grading needs at least one warehouse and one task.")
+    stores = [Store.open(Path(path)) for path in paths]
+    return grade_predictions(answers, chosen, stores, None if out is None else Path(out), timeout, memory)
