@@ -10,7 +10,7 @@ from fiveboro.generator.world.policies import policy
 
 @projection
 def truth_days(business_days: Frame, calendar: Frame) -> Frame:
-    return attach(business_days, calendar, "day", "holiday", "is_banking_day")
+    return attach(business_days, calendar, "day", "holiday")
 
 
 @projection

@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.clock import FIRST_DAY, LAST_DAY
+from fiveboro.generator.clock import FIRST_DAY, LAST_DAY, NEVER
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, numbered, repeated, stack
@@ -91,5 +91,8 @@ def permits(stores: Frame, dice: Dice) -> Frame:
         valid_to=col.valid_from + 364,
         permit_number=(50_000_000 + col.kitchen * 37 + kitchen.between("number", 0, 36)).cast(pl.String),
         recorded_at=pl.max_horizontal("listed_at", roll.time_on("filed", col.valid_from + roll.between("lag", -20, 0))),
-    ).filter(col.valid_to >= col.listed_day, col.valid_from < col.closed_day)
+    )
+    # A store listed during a lapse files the term that has run out, so every store shows its kitchen's number.
+    is_latest_at_listing = col.valid_from.shift(-1).over("slot").fill_null(NEVER) > col.listed_day
+    terms = terms.filter(is_latest_at_listing, col.valid_from < col.closed_day)
     return numbered(terms, "permit_id", "recorded_at", "store_id", "term")

@@ -10,11 +10,19 @@ DAYS = table(
     day=Date("The day"),
     iso_weekday=Int("1 for Monday to 7 for Sunday"),
     holiday=Text("The holiday", null="on other days"),
-    is_banking_day=Flag("Whether banks settle"),
     high_f=Int("The high"),
     low_f=Int("The low"),
     precipitation_in=Hundredths("Rain and melted snow, in inches"),
     snow_in=Hundredths("Snowfall, in inches"),
+)
+
+CALENDAR = table(
+    "calendar",
+    "a calendar day, known in advance",
+    key="day",
+    recorded=None,
+    day=Date("The day, from December 2023 to February 2025"),
+    is_banking_day=Flag("Whether banks settle"),
 )
 
 ZONES = table(

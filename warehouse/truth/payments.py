@@ -4,6 +4,16 @@ from fiveboro.warehouse.schema import BasisPoints, Cents, Code, Date, Int, Text,
 
 _PROCESSOR = Code("The processor's platform", "legacy current")
 
+PROCESSORS = table(
+    "processors",
+    "a payment processor",
+    key="platform",
+    recorded="contracted_on",
+    platform=_PROCESSOR,
+    deposit_lag_days=Int("Banking days from a batch's date to its deposit"),
+    contracted_on=Date("When we signed with it"),
+)
+
 CARD_TRANSACTIONS = table(
     "card_transactions",
     "something that a processor did with a card, once",

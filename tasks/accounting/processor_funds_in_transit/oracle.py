@@ -1,8 +1,5 @@
 """Every movement at a processor so far, by UTC date, for the batches that reach our bank after the close."""
 
-from dataclasses import replace
-from datetime import date
-
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, dollars
@@ -31,17 +28,11 @@ def oracle(truth: Truth) -> pl.LazyFrame:
     )
     reported = truth["settlement_batches"].select("processor", "deposit_day", batch_date="batch_day")
 
-    # Bank holidays are published in advance, so the calendar alone is read past the close.
-    calendar = replace(truth, as_of=date(2024, 12, 31))["days"].sort("day")
+    calendar = truth["calendar"].sort("day")
     numbered = calendar.select("day", "is_banking_day", banking_days=pl.col("is_banking_day").cum_sum())
     batch_dates = numbered.select(batch_date="day", start="banking_days")
     due_dates = numbered.filter("is_banking_day").select(due_date="day", end="banking_days")
-    usual_lags = (
-        reported.join(batch_dates, on="batch_date")
-        .join(due_dates, left_on="deposit_day", right_on="due_date")
-        .group_by("processor")
-        .agg(lag=(pl.col("end") - pl.col("start")).mode().min())
-    )
+    usual_lags = truth["processors"].select(processor="platform", lag="deposit_lag_days")
 
     net = pl.col("captures") - pl.col("refunds") - pl.col("chargebacks") + pl.col("reversals") - pl.col("fees")
     return (
