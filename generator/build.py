@@ -15,7 +15,7 @@ from fiveboro.generator.plan import Size
 from fiveboro.generator.pool import process_pool
 from fiveboro.generator.spine.year import run_year
 from fiveboro.warehouse import declarations
-from fiveboro.warehouse.errors import FiveboroError
+from fiveboro.warehouse.errors import FiveboroError, UsageError
 from fiveboro.warehouse.fingerprint import fingerprint_all
 from fiveboro.warehouse.manifest import (
     FORMAT_VERSION,
@@ -38,6 +38,8 @@ DEFAULT_SEED = 1
 
 def build(folder: Path, size: Size, seed: int | None, workers: int | None, replace: bool) -> bool:
     """Builds or resumes the warehouse in `folder`. Returns False if it was already there."""
+    if workers is not None and workers < 1:
+        raise UsageError(f"The number of workers must be 1 or more, not {workers}.")
     started = Manifest(
         format_version=FORMAT_VERSION, data_version=DATA_VERSION, scale=size.scale, orders=size.orders, complete=False
     )

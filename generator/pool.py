@@ -8,7 +8,6 @@ from contextlib import contextmanager
 import loky
 
 from fiveboro.generator.facts import recipes
-from fiveboro.warehouse.errors import UsageError
 from fiveboro.warehouse.lifeline import exit_with_parent
 
 # Chunks are the unit of parallelism, so a worker that also threaded would only compete with the others.
@@ -17,8 +16,6 @@ _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_
 
 @contextmanager
 def process_pool(workers: int | None, jobs: int) -> Iterator[Executor]:
-    if workers is not None and workers < 1:
-        raise UsageError(f"The number of workers must be 1 or more, not {workers}.")
     pool = loky.ProcessPoolExecutor(
         min(workers or loky.cpu_count(), jobs), initializer=_prepare, initargs=(os.getpid(),), env=_ONE_THREAD
     )

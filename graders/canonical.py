@@ -8,14 +8,16 @@ from sqlglot.optimizer.qualify import qualify
 
 
 def canonical_sql(sql: str, schema: Mapping[str, Mapping[str, str]]) -> str:
-    """`schema` gives each warehouse table's columns and their types."""
-    statements = []
+    """`schema` gives the columns and types of each table that the script starts with."""
+    known, statements = dict(schema), []
     for statement in filter(None, sqlglot.parse(sql, read="duckdb")):
         # Outside a query, a statement names only the table that it writes.
         if isinstance(statement, exp.Query):
-            statement = _qualified(statement, schema)
+            statement = _qualified(statement, known)
         elif isinstance(statement.expression, exp.Query) and not statement.args.get("with_"):
-            statement.set("expression", _qualified(statement.expression, schema))
+            statement.set("expression", _qualified(statement.expression, known))
+            if isinstance(statement, exp.Create):
+                known[statement.this.name] = dict.fromkeys(statement.expression.named_selects, "UNKNOWN")
         statements.append(statement.sql("duckdb", pretty=True, comments=False))
     return ";\n\n".join(statements)
 

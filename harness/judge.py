@@ -33,13 +33,17 @@ def judge(task: Task, prediction: Prediction, key: Key | NoKeyError, sandbox: Sa
         verdict = _too_long(answer, key) if is_cut else key.judge(answer)
         if not verdict and not is_cut and (mistake := key.mistake_in(answer)):
             verdict = Verdict(verdict.outcome, f"{verdict.reason} It equals a known wrong answer, which {mistake}.")
+    was_read = len(prediction.sql or "") <= LONGEST_SCRIPT_BYTES and verdict.outcome != "no_sql"
+    parsed = was_read and not verdict.reason.startswith("Parser Error")
     return result_for(
         task,
         prediction,
         verdict,
         mistake=mistake,
-        parsed=verdict.outcome != "no_sql" and not verdict.reason.startswith("Parser Error"),
-        missed_tables=() if verdict or prediction.sql is None else _missed_tables(task, prediction.sql, sandbox),
+        parsed=parsed,
+        missed_tables=_missed_tables(task, prediction.sql, sandbox)
+        if parsed and prediction.sql and not verdict
+        else (),
         seconds=round(time.monotonic() - started, 3),
     )
 
@@ -62,5 +66,5 @@ def _too_long(answer: Tables, key: Key) -> Verdict:
 
 def _missed_tables(task: Task, sql: str, sandbox: Sandbox) -> tuple[str, ...]:
     known = sandbox.store.manifest.tables
-    named = tables_named(sql, known) if len(sql) <= LONGEST_SCRIPT_BYTES else []
+    named = tables_named(sql, known)
     return tuple(table for table in tables_named(task.gold_sql, known) if table not in named)

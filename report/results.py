@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from decimal import Decimal
 from typing import Any
 
@@ -9,6 +10,8 @@ import pyarrow as pa
 
 from fiveboro.graders.values import is_number
 from fiveboro.report.terminal import show_table
+
+_ENDLESS = re.compile(r"<value out of range: (-?)(?:2147483647|9223372036854775807)>")
 
 
 def show_result(table: pa.Table) -> None:
@@ -30,7 +33,8 @@ def _cells(column: pa.ChunkedArray) -> list[Any]:
     except (OverflowError, ValueError):
         # Python has no value for an infinite date, or for a time in nanoseconds.
         cells = (column.slice(row, 1).combine_chunks() for row in range(len(column)))
-        return [None if cell.null_count else cell.to_string(skip_new_lines=True)[1:-1] for cell in cells]
+        texts = (None if cell.null_count else cell.to_string(skip_new_lines=True)[1:-1] for cell in cells)
+        return [text and _ENDLESS.sub(r"\1infinity", text) for text in texts]
 
 
 def _text(cell: Any) -> str:

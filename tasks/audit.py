@@ -46,7 +46,7 @@ def audit_task(task: Task, key: Key | NoKeyError, store: Store) -> Audit:
     return Audit(
         id=task.id,
         gold_sql=task.gold_sql,
-        normalized_sql=canonical_sql(task.gold_sql, schema),
+        normalized_sql=canonical_sql(task.gold_sql, schema | task.desk),
         tables=tables_named(task.gold_sql, schema),
         key_rows=key.rows if isinstance(key, Key) else 0,
         oracle_agrees=isinstance(key, Key),

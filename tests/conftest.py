@@ -1,17 +1,85 @@
 import os
+import shutil
+import subprocess
+import sys
 
 import pytest
+from hypothesis import settings
 
 import fiveboro
+from fiveboro.tasks import suite
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
-    return fiveboro.generate(tmp_path_factory.mktemp("tiny"), scale="tiny", seed=1).path
+    """FIVEBORO_TEST_DATA names a folder in which to keep the test warehouses between runs."""
+    return _warehouse("tiny", tmp_path_factory)
 
 
 @pytest.fixture(scope="session")
 def small(tmp_path_factory):
-    """FIVEBORO_TEST_SMALL names a folder in which to keep it between runs."""
-    folder = os.environ.get("FIVEBORO_TEST_SMALL") or tmp_path_factory.mktemp("small")
-    return fiveboro.generate(folder, scale="small").path
+    return _warehouse("small", tmp_path_factory)
+
+
+def _warehouse(scale, tmp_path_factory):
+    parent = os.environ.get("FIVEBORO_TEST_DATA") or tmp_path_factory.mktemp("warehouse")
+    return fiveboro.generate(f"{parent}/{scale}", scale=scale, seed=1, workers=2).path
+
+
+@pytest.fixture
+def tiny_copy(tiny, tmp_path):
+    """A warehouse to damage, in a folder with an awkward name."""
+    return shutil.copytree(tiny, tmp_path / "it's a [copy] é", ignore=shutil.ignore_patterns("keys"))
+
+
+@pytest.fixture
+def cli(tmp_path):
+    def run(*arguments, status=0, stdin=None, **environment):
+        inherited = {name: value for name, value in os.environ.items() if name != "FIVEBORO_WAREHOUSE"}
+        done = subprocess.run(
+            [sys.executable, "-m", "fiveboro", *map(str, arguments)],
+            cwd=tmp_path,
+            input=stdin,
+            capture_output=True,
+            text=True,
+            env=inherited | environment,
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def own_task(tmp_path, monkeypatch):
+    """Replaces the suite with one small task, whose folder a test may edit."""
+    folder = tmp_path / "suite" / "growth" / "orders_by_kind"
+    folder.mkdir(parents=True)
+    (folder / "task.toml").write_text(
+        """
+        kind = "query"
+        difficulty = "easy"
+        question = "How many orders are pickups, and how many are not? Add an eighth of twice that plus one."
+        columns = { is_pickup = "BOOLEAN", orders = "BIGINT", eighth = "DECIMAL(12,2)" }
+        traps = [
+            { mistake = "counts accounts", edits = [{ old = "count(*) AS", new = "count(DISTINCT account_id) AS" }] },
+            { mistake = "swaps the kinds", edits = [{ old = "= 'pickup'", new = "<> 'pickup'" }] },
+        ]
+        """
+    )
+    (folder / "gold.sql").write_text(
+        "SELECT fulfillment = 'pickup' AS is_pickup, count(*) AS orders, (orders * 2 + 1) / 8 AS eighth "
+        "FROM ord_orders GROUP BY 1"
+    )
+    (folder / "oracle.py").write_text(
+        "import polars as pl\n"
+        "def oracle(truth):\n"
+        "    counts = truth['orders'].group_by('is_pickup').agg(orders=pl.len())\n"
+        "    return counts.with_columns(eighth=(pl.col('orders') * 2 + 1) / 8)\n"
+    )
+    monkeypatch.setattr(suite, "ROOT", tmp_path / "suite")
+    return folder

@@ -49,12 +49,9 @@ class Engine:
             try:
                 with database.cursor() as cursor:
                     only_reads = check_script(cursor, request.sql)
-                    if request.desk is None:
-                        result = self._fetch(cursor.sql(request.sql), request.most_rows)
-                        is_reusable = only_reads
-                        return result
-                    cursor.execute(request.sql)
-                return self._desk_state(database, request)
+                    result = self._fetch(cursor.sql(request.sql), request.most_rows)
+                is_reusable = only_reads and request.desk is None
+                return result if request.desk is None else self._desk_state(database, request)
             except (duckdb.Error, pa.ArrowException, OSError) as error:
                 raise SqlError(_outcome_of(error), _explained(error)) from None
         finally:

@@ -56,6 +56,8 @@ def _check_text(sql: str) -> None:
     for position, word in enumerate(words):
         if word.upper() == "COPY":
             raise SqlError("refused", 'COPY is not allowed in the sandbox. To use the word as a name, write "copy".')
+        if re.match(r"[uU]&[\"']", "".join(words[position : position + 3])):
+            raise SqlError("refused", "Unicode escapes (U&) are not allowed in the sandbox.")
         if word.strip("\"'").lower() == "query" and words[position + 1 : position + 2] == ["("]:
             _check_query_call(words[position - 1].upper(), words[position + 2 : position + 4])
 

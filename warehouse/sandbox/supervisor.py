@@ -31,6 +31,7 @@ _LEAST_MEMORY = 100_000_000
 _SPILL_PER_MEMORY = 4
 _SETUP_SECONDS = 120
 _POLL_SECONDS = 0.01
+_SCRIPT_FAULTS = ("Parser Error", "Binder Error", "Catalog Error", "Conversion Error", "Out of Range Error")
 
 
 @dataclass(frozen=True)
@@ -127,6 +128,7 @@ class Sandbox:
         self._scratch = Path(tempfile.mkdtemp(prefix="fiveboro-")).resolve()
         self._remove_scratch = weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
         self._worker: _Worker | None = None
+        self._readable: set[str] = set()
         self._lock = threading.Lock()
 
     def run(self, request: Request) -> Result:
@@ -134,7 +136,7 @@ class Sandbox:
         try:
             size = len(request.sql.encode())
         except UnicodeEncodeError:
-            raise SqlError("error", "The script is not valid Unicode text.") from None
+            raise SqlError("error", "Parser Error: the script is not valid Unicode text.") from None
         if size > LONGEST_SCRIPT_BYTES:
             raise SqlError("refused", f"The script has {size:,} bytes, and the limit is {LONGEST_SCRIPT_BYTES:,}.")
         with self._lock:
@@ -144,7 +146,7 @@ class Sandbox:
                 self._stop_worker()
                 raise
         if isinstance(reply, SqlError):
-            self._rule_out_damage(reply)
+            self._rule_out_damage(reply, request.sql)
             raise reply
         return reply
 
@@ -159,18 +161,19 @@ class Sandbox:
         outcome: Result | SqlError = self._worker.hear(self.limits.timeout) if reply == "running" else reply
         return outcome
 
-    def _rule_out_damage(self, error: SqlError) -> None:
-        """A broken file is not the script's fault. A script can word its own errors, so the files are checked."""
-        if not (named := re.search(r"(\w+)/month=[\d-]+/part-\d+\.parquet", error.reason)):
+    def _rule_out_damage(self, error: SqlError, sql: str) -> None:
+        """A broken file is not the script's fault. DuckDB does not always name the file, and a script can word its
+        own errors, so the tables that it mentions are read through."""
+        if error.outcome != "error" or error.reason.startswith(_SCRIPT_FAULTS):
             return
         self.store.require_whole()
-        table = self.store.manifest.tables.get(named[1])
-        for path in self.store.files(table, EXTRACTED_ON) if table else ():
-            try:
-                if str(path).endswith(named[0]):
+        for name in set(re.findall(r"\w+", sql.lower())) & set(self.store.manifest.tables) - self._readable:
+            for path in self.store.files(self.store.manifest.tables[name], EXTRACTED_ON):
+                try:
                     pq.ParquetFile(path).scan_contents()
-            except (pa.ArrowException, OSError):
-                raise self.store.damaged(path, "cannot be read") from None
+                except (pa.ArrowException, OSError):
+                    raise self.store.damaged(path, "cannot be read") from None
+            self._readable.add(name)
 
     def _stop_worker(self) -> None:
         if self._worker:

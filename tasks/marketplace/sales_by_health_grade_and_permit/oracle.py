@@ -12,7 +12,6 @@ def oracle(truth: Truth) -> pl.LazyFrame:
         .filter(pl.col("completed_at").is_not_null(), ~pl.col("is_internal"))
         .group_by("store_id", "business_date")
         .agg(orders=pl.len(), cents=pl.col("subtotal_cents").sum())
-        .join(truth["permits"], on="store_id", how="semi")
         .join(stores, on="store_id")
     )
 
