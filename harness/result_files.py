@@ -1,8 +1,9 @@
 """Reads a CSV file that holds a result, by the types of its task's columns."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal, InvalidOperation
 from functools import partial
 from itertools import islice
@@ -27,6 +28,7 @@ _PLAIN_DATES = (
     *("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"),
 )
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _EXACT = Context(prec=38, rounding=ROUND_HALF_UP)
 Reader = Callable[[str], object]
 
@@ -57,9 +59,10 @@ def read_result(text: str, source: str, columns: Columns) -> pa.Table:
 
 
 def _typed(cells: list[str], kind: pa.DataType, separator: str, where: str) -> pa.Array:
+    cells = [cell.strip() for cell in cells]
     if pa.types.is_string(kind):
         return pa.array([None if cell in ("", "NULL") else cell for cell in cells], kind)
-    present = [None if cell.strip().casefold() in _NULLS else cell.strip() for cell in cells]
+    present = [None if cell.casefold() in _NULLS else unicodedata.normalize("NFKC", cell) for cell in cells]
     if pa.types.is_temporal(kind):
         kind, fix = pa.string(), "Write dates as YYYY-MM-DD."
         readings = _readings(present, [partial(_instant, _MONTH_FIRST), partial(_instant, _DAY_FIRST)])
@@ -99,8 +102,8 @@ def _readings(cells: list[str | None], readers: Sequence[Reader]) -> list[list[A
 def _number(mark: str, places: int, cell: str) -> Decimal:
     """The text may have been a float's, so it gets a float's allowance for noise."""
     text = str(_BOOLEANS.get(cell.casefold(), cell)).replace("\u2212", "-").replace("$", "").strip()
-    text = re.sub(r"^\((.*)\)$", r"-\1", text)
-    grouping = "[" + ",.".replace(mark, "") + " '\u2019\u00a0\u202f]"
+    text = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", text)
+    grouping = "[" + ",.".replace(mark, "") + " '\u2019]"
     whole = rf"(\d*|[1-9]\d{{0,2}}({grouping}\d{{3}})+)"
     if not re.fullmatch(rf"[+-]?{whole}({re.escape(mark)}\d*)?([eE][+-]?\d{{1,3}})?", text):
         raise ValueError(cell)
@@ -111,6 +114,8 @@ def _number(mark: str, places: int, cell: str) -> Decimal:
 def _instant(numeric_dates: Sequence[str], cell: str) -> str:
     if re.fullmatch(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d[\d:.Z+-]*)?", cell):
         return cell
+    if re.fullmatch(r"[1-9]\d{4}(\.\d+)?", cell):
+        return (_SPREADSHEET_EPOCH + timedelta(seconds=round(float(cell) * 86_400))).isoformat()
     for pattern in (day + time for day in (*numeric_dates, *_PLAIN_DATES) for time in _TIMES):
         try:
             return datetime.strptime(cell, pattern).isoformat()

@@ -55,6 +55,10 @@ def test_a_models_text_stays_text_in_the_terminal(cli, tiny):
         assert "\x1b" not in text
 
 
+def test_a_terminal_that_knows_only_ascii_gets_escapes(cli, tiny):
+    assert r"caf\xe9" in cli("sql", "SELECT 'café'", "--warehouse", tiny, PYTHONIOENCODING="ascii").stdout
+
+
 def test_keys_and_audit(cli, small):
     assert "1 of 1 keys" in cli("keys", TASK.id, "--warehouse", small).stdout
     (audit,) = json.loads(cli("audit", TASK.id, "--json", "--warehouse", small).stdout)

@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` starts at once."""
 
+import io
 import sys
 
 import typer
@@ -23,6 +24,8 @@ app.command(context_settings={"ignore_unknown_options": True})(data.sql)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="fiveboro")
     except FiveboroError as error:

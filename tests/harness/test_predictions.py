@@ -127,6 +127,7 @@ RESULTS = {
     "american": 'Result\n\nNET,ZIP,DAY,ORDERS,IS_OPEN\n"$1,240.10",01234,3/1/2024,"1,204",TRUE\n'
     "($0.50),NA,3/25/2024,NULL,FALSE",
     "german": "zip;day;orders;net;is_open\r\n01234;01.03.2024;1.204;1.240,10;1\r\n;;;;\r\nNA;25.03.2024;;-0,5;0\r\n",
+    "ledger": "zip|day|orders|net|is_open\n 01234 |45352|1204|1\u00a0240.10|Y\nNA|45376||0.50-|N\n",
     "british": "zip\tday\torders\tnet\tis_open\n01234\t01/03/2024\t1204\t1240.1\tyes\nNA\t25/03/2024\t\t-0.5\tno\n",
 }
 
