@@ -1,8 +1,8 @@
 """The simulation as a graph of named frames.
 
 A fact or a projection is a function whose name is what it makes and whose parameters name what it needs: other
-facts, the spine's frames, or `dice`, `size` and `chunk`. A fact runs in the stage whose folder holds it, and a
-projection in the first stage that has all its inputs.
+facts, the spine's frames, or `dice`, `size`, `chunk` and the stage's `bookings`. A fact runs in the stage whose
+folder holds it, and a projection in the first stage that has all its inputs.
 """
 
 import inspect
@@ -28,6 +28,7 @@ class Stage(IntEnum):
 class Recipe:
     make: Callable[..., Frame]
     is_summary: bool = False
+    is_booking: bool = False
 
     @property
     def name(self) -> str:
@@ -59,7 +60,10 @@ def summary(make: Callable[..., Frame]) -> Recipe:
 
 
 def projection(make: Callable[..., Frame]) -> Recipe:
-    """The rows of the table that the function is named for. The writer picks, types and sorts the columns."""
+    """The rows of the table that the function is named for. The writer picks, types and sorts the columns.
+
+    A table that several stages write to has a projection for each, named `<table>__<anything>`.
+    """
     return Recipe(make)
 
 
@@ -71,6 +75,15 @@ def recipes() -> dict[str, Recipe]:
             if found.setdefault(recipe.name, recipe) is not recipe:
                 raise ValueError(f"Two recipes are named {recipe.name}")
     return found
+
+
+@cache
+def projection_for(table: str, stage: Stage) -> str | None:
+    """The name of the recipe that makes a stage's rows of a table, if that stage has any."""
+    names = [name for name, recipe in recipes().items() if name.split("__")[0] == table and recipe.stage == stage]
+    if len(names) > 1:
+        raise ValueError(f"{names} all write to {table} in one stage")
+    return names[0] if names else None
 
 
 def _available_from(name: str) -> Stage:
@@ -99,4 +112,7 @@ class Facts:
         """Runs a recipe without keeping its result."""
         recipe = recipes()[name]
         given = {**self._given, "dice": Dice(self._seed, name)}
+        if "bookings" in recipe.inputs:
+            booked = (other for other in recipes().values() if other.is_booking and other.stage == self._stage)
+            given["bookings"] = [(other, self.make(other.name)) for other in booked]
         return recipe.make(*(given[need] if need in given else self[need] for need in recipe.inputs)).rechunk()

@@ -7,7 +7,7 @@ import polars as pl
 import pyarrow as pa
 from pydantic import BaseModel
 
-from fiveboro.generator.facts import SPINE_FRAMES, Facts, Stage, recipes
+from fiveboro.generator.facts import SPINE_FRAMES, Facts, Stage, projection_for, recipes
 from fiveboro.generator.frames import Frame
 from fiveboro.generator.plan import Chunk, Size
 from fiveboro.generator.writer import write_table
@@ -62,16 +62,16 @@ class Job:
         # The world is already on disk, so its job makes nothing but projections.
         stage = max(self.stage, Stage.DAYS)
         facts = Facts(site.seed, stage, {"size": site.size, "chunk": chunk}, lambda name: site.load(name, chunk))
-        number = chunk.number if chunk else 0
+        number = chunk.number if chunk else len(site.size.chunk_days()) + (self.stage == Stage.CLOSE)
         receipt = Receipt()
         for name, table in declarations.tables().items():
-            if recipes()[name].stage == self.stage:
-                receipt.tables[name] = write_table(site.folder / TABLES, table, facts.make(name), number)
+            if source := projection_for(name, self.stage):
+                receipt.tables[name] = write_table(site.folder / TABLES, table, facts.make(source), number)
         for name, table in declarations.truth_frames().items():
             # A truth frame is the fact of the same name, unless a projection resolves it further.
-            recipe = recipes().get(f"truth_{name}") or recipes()[name]
-            if recipe.stage == self.stage:
-                frame = facts[name] if recipe.name == name else facts.make(recipe.name)
+            is_resolved = any(projection_for(f"truth_{name}", stage) for stage in Stage)
+            if source := projection_for(f"truth_{name}" if is_resolved else name, self.stage):
+                frame = facts.make(source) if is_resolved else facts[source]
                 receipt.truth[name] = write_table(site.folder / TRUTH, table, frame, number)
         for name, recipe in recipes().items():
             if recipe.is_summary and chunk:

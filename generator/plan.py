@@ -51,6 +51,11 @@ class Size:
     def zones_per_neighborhood(self) -> int:
         return 4 if self.orders >= SCALES["large"] else 2
 
+    @property
+    def first_closing_id(self) -> int:
+        """For the world's or the close's rows of a table that the chunks write to as well."""
+        return self.orders * IDS_PER_ORDER + 1
+
     def chunk_days(self) -> list[range]:
         days = LAST_DAY - FIRST_DAY + 1
         longest = max(1, CHUNK_ORDERS * days // self.orders)

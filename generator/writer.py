@@ -75,7 +75,8 @@ def _array(column: Column, values: pl.Series) -> pa.Array:
         case "utc" | "local":
             stored = ((wall_clock(whole) if column.kind == "local" else whole) * 1_000_000).cast(pl.Datetime("us"))
         case "text":
-            stored = pl.first().cast(pl.String).cast(pl.Enum(column.values) if column.values else pl.String)
+            text = pl.first() if isinstance(values.dtype, pl.Enum) else pl.first().cast(pl.String)
+            stored = text.cast(pl.Enum(column.values) if column.values else pl.String)
         case "boolean" | "float":
             stored = pl.first().cast(pl.Boolean if column.kind == "boolean" else pl.Float64)
     array = values.to_frame().select(stored).to_series().to_arrow()

@@ -19,6 +19,7 @@ class Column(BaseModel, frozen=True):
     places: int = 0
     values: tuple[str, ...] = ()
     known_at: str | None = None
+    is_planned: bool = False
 
 
 class ForeignKey(BaseModel, frozen=True):
@@ -51,6 +52,7 @@ class Field:
     places = 0
     values: tuple[str, ...] = ()
     parent: str | None = None
+    is_planned = False
 
     def __init__(self, meaning: str, *, null: str | None = None, known_at: str | None = None) -> None:
         self.meaning, self.null, self.known_at = meaning, null, known_at
@@ -70,6 +72,7 @@ class Field:
             places=self.places,
             values=self.values,
             known_at=self.known_at,
+            is_planned=self.is_planned,
         )
 
 
@@ -131,6 +134,16 @@ class Utc(Field):
 
 class Local(Field):
     kind, type, unit = "local", "TIMESTAMP", "New York wall clock"
+
+
+class PlannedUtc(Utc):
+    """An instant that is promised or predicted, and so may be later than its row."""
+
+    is_planned = True
+
+
+class PlannedLocal(Local):
+    is_planned = True
 
 
 class EpochMillis(Field):

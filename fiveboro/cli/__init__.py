@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (data.generate, data.tables, suite.tasks, suite.keys, grading.grade, suite.audit):
+for command in (data.generate, data.verify, data.tables, suite.tasks, suite.keys, grading.grade, suite.audit):
     app.command()(command)
 # A script may start with a comment, which looks like an option.
 app.command(context_settings={"ignore_unknown_options": True})(data.sql)

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from fiveboro.cli import options
 from fiveboro.report.terminal import say
@@ -42,6 +42,35 @@ def generate(
         f"{folder} {'now' if was_built else 'already'} holds {size.orders:,} orders: "
         f"{len(tables)} tables, {sum(table.rows for table in tables):,} rows."
     )
+
+
+def verify(
+    warehouse: options.Folder = options.DEFAULT_WAREHOUSE,
+    only: Annotated[str, Option(metavar="TEXT", help="Run only the checks whose names hold this text.")] = "",
+    memory: options.Memory = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Check the files, the keys, the books and the calibration.
+
+    Example: fiveboro verify --warehouse data/small
+    """
+    from fiveboro.warehouse import verify as checks
+    from fiveboro.warehouse.sandbox.supervisor import Limits
+    from fiveboro.warehouse.store import Store
+
+    store = Store.open(warehouse)
+    findings = checks.verify(store, Limits.of(store, memory=memory).memory, only)
+    if not findings:
+        raise UsageError(f"No check's name holds {only!r}.")
+    failed = [finding for finding in findings if not finding.passed]
+    if as_json:
+        options.print_json([vars(finding) for finding in findings])
+    else:
+        for finding in failed:
+            say(f"FAILED {finding.check}", "red")
+            say(f"    {finding.detail}")
+        say(f"{len(findings) - len(failed)} of {len(findings)} checks passed.", "bold")
+    raise Exit(1 if failed else 0)
 
 
 def tables(

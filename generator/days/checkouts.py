@@ -21,6 +21,7 @@ HANDOFF_SECONDS = 150
 @fact
 def situations(
     placements: Frame,
+    accounts: Frame,
     habits: Frame,
     addresses: Frame,
     device_links: Frame,
@@ -30,7 +31,7 @@ def situations(
 ) -> Frame:
     """Each order's address, device, app version and card, and its distance from the kitchen."""
     roll = dice.by("order_id")
-    frame = attach(placements, habits, "account_id", "^(first|second)_.*$")
+    frame = attach(attach(placements, accounts, "account_id", "role"), habits, "account_id", "^(first|second)_.*$")
 
     def usual(name: str, switched: float) -> pl.Expr:
         has_switched = (col(f"second_{name}_at") < col.placed_at) & roll.chance(name, switched)
@@ -38,7 +39,11 @@ def situations(
 
     frame = frame.with_columns(
         address_id=when(col.is_away).then("second_address_id").otherwise("first_address_id"),
-        link_id=usual("link_id", 0.8),
+        link_id=when(col.is_hijacked)
+        .then("second_link_id")
+        .when(col.role == "takeover_victim")
+        .then("first_link_id")
+        .otherwise(usual("link_id", 0.8)),
         method_id=usual("method_id", 0.65),
     ).drop("^(first|second)_.*$")
     frame = attach(
@@ -69,7 +74,7 @@ def checkouts(situations: Frame, lines: Frame, stores: Frame, accounts: Frame, p
     roll = dice.by("order_id")
     baskets = lines.group_by("order_id").agg(subtotal_cents=col.amount_cents.sum(), units=col.quantity.sum())
     frame = attach(joined(situations, baskets, "order_id"), stores, "store_id", "prep_seconds", "charges_for_bags")
-    frame = attach(frame, accounts, "account_id", "generosity", "role")
+    frame = attach(frame, accounts, "account_id", "generosity")
     frame = attach(frame, promotions, "promotion_id", "promotion_type", "promo_code", "^.*_(bps|cents)$")
     frame = _with_promise(frame, roll)
     frame = _with_charges(frame, roll)

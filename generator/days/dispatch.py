@@ -10,6 +10,8 @@ from fiveboro.generator.frames import Frame, attach, joined, stack
 from fiveboro.generator.plan import Chunk
 from fiveboro.generator.world.city import ride_seconds, road_metres
 
+# From the first drop-off until support has heard the complaint and sent the food again.
+REDELIVERY_DECISION_SECONDS = 720
 _BATCHED_SHARE = 0.125
 _LONGEST_BATCH_WAIT = 1_080
 _STOP = ("order_id", "confirmed_at", "ready_at", "latitude", "longitude", "store_latitude", "store_longitude")

@@ -14,8 +14,8 @@ def disputes(intents: Frame, refunds: Frame, orders: Frame, chunk: Chunk, dice: 
     """Stolen cards bring most of them, and complaints that we denied bring others. None follows a refund."""
     roll = dice.by("intent_id")
     frame = intents.filter(~col.is_cancelled, source_type="order", tender="card")
-    frame = attach(frame.join(refunds, on="intent_id", how="anti"), orders, "order_id", "role", "remedy", "is_pickup")
-    is_stolen, was_denied = col.role == "stolen_card", col.remedy.eq_missing("denied")
+    frame = attach(frame.join(refunds, on="intent_id", how="anti"), orders, "order_id", "role", "remedy", "is_hijacked")
+    is_stolen, was_denied = (col.role == "stolen_card") | col.is_hijacked, col.remedy.eq_missing("denied")
     frame = frame.filter(
         roll.chance("disputed", when(is_stolen).then(0.75).when(was_denied).then(0.15).otherwise(0.0016))
     )

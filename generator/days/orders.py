@@ -4,6 +4,7 @@ import polars as pl
 from polars import col, lit, when
 
 from fiveboro.generator.clock import HOUR, MINUTE, month_start
+from fiveboro.generator.days.dispatch import REDELIVERY_DECISION_SECONDS
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact, summary
 from fiveboro.generator.frames import Frame, joined, repeated, stack
@@ -14,9 +15,11 @@ from fiveboro.generator.plan import Chunk
 def orders(cooking: Frame, deliveries: Frame, dice: Dice) -> Frame:
     """`completed_at` is when the customer had the food, and `resolved_at` when support settled a complaint."""
     roll = dice.by("order_id")
-    collected_at = when(col.is_pickup & ~col.is_cancelled).then(col.ready_at + roll.about("walk", 240, 0.8))
+    walk = when(col.role == "self_dealer").then(45).otherwise(240)
+    collected_at = when(col.is_pickup & ~col.is_cancelled).then(col.ready_at + roll.about("walk", walk, 0.8))
     frame = joined(cooking, deliveries, "order_id").with_columns(completed_at=col.delivered_at.fill_null(collected_at))
     settling = 5 * MINUTE + roll.about("support", 25 * MINUTE, 1.1).clip(0, 9 * HOUR)
+    settling = when(col.remedy == "redelivery").then(REDELIVERY_DECISION_SECONDS).otherwise(settling)
     return frame.with_columns(
         seconds_late=col.completed_at - col.promised_at,
         resolved_at=when(col.complaint.is_not_null()).then(col.completed_at + settling),
@@ -53,7 +56,10 @@ def ratings(orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """Customers with a grievance rate more often. The store is marked down for the food, the courier for the wait."""
     order, roll = dice.by("order_id"), dice.by("order_id", "is_courier")
     has_complaint = col.complaint.is_not_null()
-    raters = orders.filter(~col.is_cancelled, order.chance("rates", when(has_complaint).then(0.45).otherwise(0.18)))
+    raters = orders.filter(
+        ~col.is_cancelled,
+        order.chance("rates", when(col.role == "self_dealer").then(0.9).when(has_complaint).then(0.45).otherwise(0.18)),
+    )
     frame = stack(
         raters.with_columns(is_courier=False),
         raters.filter(~col.is_pickup, order.chance("courier too", 0.6)).with_columns(is_courier=True),
@@ -67,7 +73,10 @@ def ratings(orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
         "store_id",
         "complaint",
         subject=when(col.is_courier).then(lit("courier")).otherwise(lit("store")),
-        stars=(5.1 - penalty + roll.normal("mood", 0.8)).round().clip(1, 5).cast(pl.Int64),
+        stars=(5.1 + 3 * (col.role == "self_dealer") - penalty + roll.normal("mood", 0.8))
+        .round()
+        .clip(1, 5)
+        .cast(pl.Int64),
         rated_at=col.completed_at + 2 * MINUTE + order.about("wait", 2 * HOUR, 1.4) + 6 * col.is_courier,
     )
     return chunk.numbered(frame, "rating_id", "rated_at", "order_id")

@@ -67,3 +67,25 @@ def shifts(chained_trips: Frame, couriers: Frame, chunk: Chunk, dice: Dice) -> F
 def trips(chained_trips: Frame, shifts: Frame) -> Frame:
     frame = joined(chained_trips, shifts.select("lead_trip_id", "shift_id"), "lead_trip_id")
     return attach(frame, shifts, "shift_id", "courier_id")
+
+
+@fact
+def shift_segments(trips: Frame, chunk: Chunk) -> Frame:
+    """A shift is trip time and on-call time by turns, and paused wherever the next trip is long in coming."""
+    frame = trips.select("shift_id", "courier_id", "trip_id", "day", "borough_id", "accepted_at", "ended_at", "free_at")
+    frame = frame.with_columns(next_at=col.accepted_at.shift(-1).over("shift_id"))
+    idle_until = when(col.next_at - col.free_at < MINUTE).then("next_at").otherwise("free_at")
+    frame = frame.with_columns(idle_until=idle_until)
+    spans = {
+        "trip": ("accepted_at", "ended_at"),
+        "on_call": ("ended_at", "idle_until"),
+        "paused": ("idle_until", "next_at"),
+    }
+    shared = "shift_id", "courier_id", "trip_id", "day", "borough_id"
+    segments = stack(
+        *(
+            frame.select(*shared, state=pl.lit(state), started_at=start, ended_at=end)
+            for state, (start, end) in spans.items()
+        )
+    )
+    return chunk.numbered(segments.filter(col.ended_at > col.started_at), "segment_id", "started_at", "shift_id")

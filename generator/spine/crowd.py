@@ -13,9 +13,30 @@ _LAPSED_APPETITE = 0.025
 _MEMBER_APPETITE = 1.5
 
 # How keenly each kind of account orders, how likely it is to stop after an order, and how often it complains.
-_APPETITE = {"promo_farm": 5.0, "referral_ring": 4.0, "stolen_card": 9.0, "refund_abuser": 2.2, "test": 1.8}
-_QUITTING = {"promo_farm": 0.93, "referral_ring": 0.7, "stolen_card": 0.22, "test": 0.0, "staff": 0.0}
-_FALSE_CLAIMS = {"refund_abuser": 0.42}
+_APPETITE = {
+    "self_dealer": 3.5,
+    "colluder": 2.2,
+    "agent_friend": 2.2,
+    "loyal_regular": 2.5,
+    "promo_farm": 5.0,
+    "referral_ring": 4.0,
+    "stolen_card": 9.0,
+    "refund_abuser": 2.2,
+    "test": 1.8,
+}
+_QUITTING = {
+    "self_dealer": 0.01,
+    "colluder": 0.02,
+    "agent_friend": 0.02,
+    "promo_farm": 0.93,
+    "referral_ring": 0.7,
+    "stolen_card": 0.22,
+    "test": 0.0,
+    "staff": 0.0,
+}
+_FALSE_CLAIMS = {"refund_abuser": 0.42, "colluder": 0.5, "agent_friend": 0.45}
+_THIEF_APPETITE = 28.0
+_THIEF_DAYS = 2
 
 
 class Crowd:
@@ -31,6 +52,12 @@ class Crowd:
         self.elsewhere_from = array(habits, "second_address_id_at", 2**40)
         self.referrer = array(accounts, col.referrer_id - 1, -1)
         self.false_claims = array(accounts, col.role.replace_strict(_FALSE_CLAIMS, default=0.0))
+        self.patron_store = array(accounts, col.patron_store_id - 1, -1)
+        self.moved_day = array(accounts, "moved_day", NEVER)
+        self.is_victim, self.is_self_dealer, self.is_colluder, self.knows_an_agent = (
+            array(accounts, col.role == role) for role in ("takeover_victim", "self_dealer", "colluder", "agent_friend")
+        )
+        self._victims = np.flatnonzero(self.is_victim)
         self._stopped, self._resumed = array(accounts, "stopped_day"), array(accounts, "resumed_day", NEVER)
         self._appetite = array(accounts, col.role.replace_strict(_APPETITE, default=col.appetite.clip(0, 12)))
         self._quitting = array(accounts, col.role.replace_strict(_QUITTING, default=-1.0))
@@ -52,6 +79,11 @@ class Crowd:
     def is_member(self, rows: Array | slice, day: int) -> Array:
         return self._member_until[rows] > day
 
+    def is_hijacked(self, rows: Array, day: int) -> Array:
+        since = day - self.moved_day[rows]
+        hijacked: Array = self.is_victim[rows] & (since > 0) & (since <= _THIEF_DAYS)
+        return hijacked
+
     def opened_on(self, day: int) -> Array:
         return np.arange(*np.searchsorted(self.opened_day, [day, day + 1]))
 
@@ -60,7 +92,9 @@ class Crowd:
         known = slice(0, np.searchsorted(self.opened_day, day))
         keenness = np.where(self.is_member(known, day), _MEMBER_APPETITE, 1.0)
         keenness = np.where(self.is_lapsed[known], self._comeback[known], keenness)
-        return weighted_rows(self._appetite[known] * keenness * self.can_order(known, day), np.sort(rng.random(count)))
+        weights = self._appetite[known] * keenness * self.can_order(known, day)
+        weights[self._victims[self.is_hijacked(self._victims, day)]] = _THIEF_APPETITE
+        return weighted_rows(weights, np.sort(rng.random(count)))
 
     def react(self, rows: Array, day: int, letdown: Array, completed: Array, rng: np.random.Generator) -> None:
         """After their orders some accounts lapse, more so when let down, and some of the rest become members."""

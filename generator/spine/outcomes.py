@@ -7,9 +7,18 @@ import numpy as np
 from fiveboro.generator.spine.arrays import Array, chance, exponential
 
 COMPLAINTS = (None, "late", "missing_item", "wrong_item", "food_quality", "never_arrived")
-REMEDIES = (None, "refund", "credit", "denied")
+REMEDIES = (None, "refund", "credit", "denied", "redelivery")
 _LATE, _MISSING, _WRONG, _QUALITY, _NEVER_ARRIVED = range(1, 6)
-_REFUND, _CREDIT, _DENIED = range(1, 4)
+_REFUND, _CREDIT, _DENIED, _REDELIVERY = range(1, 5)
+
+
+@dataclass(frozen=True)
+class Claimants:
+    """How often each order's customer lies, and who helps: a courier who keeps quiet, or an agent who gives credit."""
+
+    false_claims: Array
+    is_colluder: Array
+    knows_an_agent: Array
 
 
 @dataclass(frozen=True)
@@ -31,7 +40,8 @@ def draw_outcomes(
     is_pickup: Array,
     slowness: Array,
     sloppiness: Array,
-    false_claims: Array,
+    claimants: Claimants,
+    has_time: Array,
 ) -> Outcomes:
     """Slow kitchens, the rush and bad weather make orders late, and lateness brings complaints."""
     kitchen = exponential(rng, slowness * (40 + 130 * rush)).clip(0, 3_000)
@@ -50,14 +60,20 @@ def draw_outcomes(
         ]
     )
     complaint = ((rng.random(len(rush)) >= np.cumsum(odds, axis=0)).sum(axis=0) + 1) % len(COMPLAINTS)
-    is_false_claim = ~is_cancelled & (complaint == 0) & chance(rng, false_claims)
-    lie = np.where(~is_pickup & (rng.random(len(rush)) < 0.5), _NEVER_ARRIVED, _MISSING)
+    is_false_claim = ~is_cancelled & (complaint == 0) & chance(rng, claimants.false_claims)
+    lie = np.where(~is_pickup & (claimants.is_colluder | (rng.random(len(rush)) < 0.5)), _NEVER_ARRIVED, _MISSING)
+    is_favor = is_false_claim & claimants.knows_an_agent
+    lie = np.where(is_favor, _QUALITY, lie)
     complaint = np.where(is_false_claim, lie, complaint) * ~is_cancelled
 
     verdict = rng.random(len(rush))
     refunded = np.where(complaint == _LATE, 0.2, np.where(complaint == _NEVER_ARRIVED, 0.85, 0.6))
     remedy = np.where(verdict < refunded, _REFUND, np.where(verdict < 0.9, _CREDIT, _DENIED)) * (complaint > 0)
-    credit = np.array([300, 500, 500, 800, 1_000])[(rng.random(len(rush)) * 5).astype(np.int64)] * (remedy == _CREDIT)
+    can_resend = has_time & ~is_pickup & ~is_false_claim & np.isin(complaint, [_MISSING, _WRONG])
+    remedy = np.where(is_favor, _CREDIT, np.where(can_resend & (verdict < 0.15), _REDELIVERY, remedy))
+    size = np.where(is_favor, 0.7 + 0.3 * rng.random(len(rush)), rng.random(len(rush)))
+    credit = np.array([300, 500, 800, 1_000, 1_500, 2_000])[np.digitize(size, [0.2, 0.58, 0.75, 0.9, 0.96])]
+    credit *= remedy == _CREDIT
     letdown = np.clip((delay - 420) / 900, 0, 1) + is_cancelled + 0.5 * (complaint > 0) + (remedy == _DENIED)
     return Outcomes(
         kitchen.astype(np.int64),

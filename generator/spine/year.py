@@ -15,7 +15,7 @@ from fiveboro.generator.plan import Chunk, Size
 from fiveboro.generator.spine.arrays import Array, array
 from fiveboro.generator.spine.balances import Balances
 from fiveboro.generator.spine.crowd import Crowd
-from fiveboro.generator.spine.outcomes import COMPLAINTS, REMEDIES, draw_outcomes
+from fiveboro.generator.spine.outcomes import COMPLAINTS, REMEDIES, Claimants, draw_outcomes
 from fiveboro.generator.spine.storefronts import Storefronts
 from fiveboro.generator.world.belongings import SIGNUP_SECONDS
 from fiveboro.generator.world.mealtimes import WEEKDAY, WEEKEND, DemandCurve
@@ -75,7 +75,9 @@ class _Market:
         by_time = np.argsort(seconds, kind="stable")
         account, store, seconds, is_away = account[by_time], store[by_time], seconds[by_time], is_away[by_time]
 
-        is_pickup = rng.random(len(account)) < 0.12 * (1 - 0.6 * today["roughness"])
+        is_hijacked = crowd.is_hijacked(account, day)
+        picks_up = np.where(store == crowd.patron_store[account], 0.55, 0.12 * (1 - 0.6 * today["roughness"]))
+        is_pickup = ~is_hijacked & (rng.random(len(account)) < picks_up + 0.4 * crowd.is_self_dealer[account])
         outcomes = draw_outcomes(
             rng,
             today["roughness"],
@@ -83,7 +85,8 @@ class _Market:
             is_pickup,
             stores.slowness[store],
             stores.sloppiness[store],
-            crowd.false_claims[account],
+            Claimants(crowd.false_claims[account], crowd.is_colluder[account], crowd.knows_an_agent[account]),
+            has_time=stores.closes[store] - seconds > 3 * HOUR,
         )
         completed = ~outcomes.is_cancelled
         is_days_first = np.zeros(len(account), dtype=bool)
@@ -110,6 +113,7 @@ class _Market:
                 "store_id": store + 1,
                 "closes_at": today["starts_at"] + stores.closes[store],
                 "is_away": is_away,
+                "is_hijacked": is_hijacked,
                 "is_pickup": is_pickup,
                 "is_member": is_member,
                 "promotion_id": promotion,
@@ -137,13 +141,14 @@ class _Market:
     ) -> tuple[Array, ...]:
         crowd, stores = self._crowd, self._stores
         account = crowd.choose(today["day"], count, rng)
-        is_away = crowd.elsewhere_from[account] < today["starts_at"]
-        is_away &= rng.random(count) < (0.38 if curve is WEEKDAY else 0.08)
+        away = np.where(crowd.moved_day[account] < today["day"], 0.9, 0.38 if curve is WEEKDAY else 0.08)
+        away = np.where(crowd.is_victim[account], crowd.is_hijacked(account, today["day"]), away)
+        is_away = (crowd.elsewhere_from[account] < today["starts_at"]) & (rng.random(count) < away)
         store = stores.choose(np.where(is_away, crowd.elsewhere[account], crowd.home[account]), rng.random(count))
-        favorite = crowd.favorite[account]
-        store = np.where(
-            ~is_away & (favorite >= 0) & stores.trading[favorite] & (rng.random(count) < 0.35), favorite, store
-        )
+        has_one_store = crowd.patron_store[account] >= 0
+        favorite = np.where(has_one_store, crowd.patron_store[account], crowd.favorite[account])
+        is_loyal = rng.random(count) < np.where(has_one_store, 0.92, 0.35)
+        store = np.where(~is_away & (favorite >= 0) & stores.trading[favorite] & is_loyal, favorite, store)
         opens, closes = stores.opens[store], stores.closes[store]
         last = np.where(is_away & (opens < _OFFICES_EMPTY - 4 * HOUR), np.minimum(closes, _OFFICES_EMPTY), closes)
         earliest, latest = curve.share_by(opens), curve.share_by(last)

@@ -30,6 +30,12 @@ CASTS = (
     Cast("referral_ring", 9, 6, 4, 8, 5, "card"),
     Cast("refund_abuser", 45, 15),
     Cast("stolen_card", 35, 12),
+    Cast("takeover_victim", 25, 10),
+    Cast("self_dealer", 6, 5, 2, 4, 9, "card address"),
+    Cast("colluder", 8, 6, 1, 2, 20),
+    Cast("agent_friend", 10, 8),
+    Cast("mover", 60, 15),
+    Cast("loyal_regular", 40, 12),
     Cast("flatmates", 110, 25, 2, 4, 25, "device address"),
     Cast("lobby_tablet", 8, 5, 4, 10, 12, "device address"),
     Cast("office_card", 8, 5, 4, 10, 12, "card"),
@@ -38,13 +44,16 @@ CASTS = (
     Cast("staff", 50, 10),
     Cast("test", 20, 6),
 )
-SCHEMES = ["promo_farm", "referral_ring", "refund_abuser", "stolen_card"]
+SCHEMES = ["promo_farm", "referral_ring", "refund_abuser", "stolen_card", "self_dealer", "colluder", "agent_friend"]
+_NEW_ADDRESS_AND_PHONE = ["takeover_victim", "mover"]
+_LONG_RUNNING = ["refund_abuser", "self_dealer", "colluder", "agent_friend"]
+_ONE_STORE = ["self_dealer", "loyal_regular"]
 _SHARED = ("device", "card", "address", "surname", "person")
 _CHANNELS = {"organic": 42, "paid_search": 22, "paid_social": 24, "partner": 12}
 
 
 @fact
-def accounts(neighborhoods: Frame, names: Frame, size: Size, dice: Dice) -> Frame:
+def accounts(neighborhoods: Frame, stores: Frame, names: Frame, size: Size, dice: Dice) -> Frame:
     """Ids follow the time of opening. Members of a group have the same `<thing>_key` for each thing they share."""
     roll, group = dice.by("slot"), dice.by("group")
     frame = _cast(size, dice)
@@ -52,6 +61,7 @@ def accounts(neighborhoods: Frame, names: Frame, size: Size, dice: Dice) -> Fram
     frame = frame.with_columns(wait=col.gap.fill_null(0).cum_sum().over("group"))
     latest_start = LAST_DAY - 1 - col.wait.max().over("group")
     is_old = group.chance("old", 0.42) & ~col.role.is_in(["promo_farm", "referral_ring", "stolen_card"])
+    is_old |= col.role.is_in(_NEW_ADDRESS_AND_PHONE)
     age = (group.uniform("age") ** 1.6 * 1_000).cast(pl.Int64)
     start = when(is_old).then(FIRST_DAY - 1 - age).otherwise(group.between("start", FIRST_DAY, latest_start))
     frame = frame.with_columns(opened_day=start + col.wait)
@@ -65,7 +75,7 @@ def accounts(neighborhoods: Frame, names: Frame, size: Size, dice: Dice) -> Fram
         appetite=dice.by("person_key").skewed("appetite", 1, 0.95),
         generosity=roll.skewed("generosity", 1, 0.6),
     )
-    frame = _with_fates(_with_referrers(frame, dice), dice)
+    frame = _with_fates(_with_referrers(_with_habits(frame, stores, dice), dice), dice)
     return frame.drop("slot", "group", "gap", "wait", "days_between_signups", "surname_key")
 
 
@@ -82,6 +92,22 @@ def _cast(size: Size, dice: Dice) -> Frame:
     return frame.with_columns(
         when(col.shares.str.contains(thing)).then(leader).otherwise("slot").alias(f"{thing}_key") for thing in _SHARED
     ).drop("shares")
+
+
+def _with_habits(frame: Frame, stores: Frame, dice: Dice) -> Frame:
+    """A thief adds an address and a phone on one day, as someone who moves may. A store's owner orders from that
+    store alone, as its neighbour may."""
+    established = stores.filter(col.live_day < FIRST_DAY)["store_id"]
+    frame = frame.with_columns(
+        moved_day=when(col.role.is_in(_NEW_ADDRESS_AND_PHONE)).then(
+            dice.by("slot").between("moved", FIRST_DAY + 10, LAST_DAY - 10)
+        ),
+        patron_store_id=when(col.role.is_in(_ONE_STORE)).then(dice.by("group").pick("patron", established)),
+    )
+    frame = attach(frame, stores, "patron_store_id", beside_store="neighborhood_id")
+    return frame.with_columns(col.beside_store.fill_null(col.neighborhood_id).alias("neighborhood_id")).drop(
+        "beside_store"
+    )
 
 
 def _with_referrers(frame: Frame, dice: Dice) -> Frame:
@@ -109,11 +135,17 @@ def _with_fates(frame: Frame, dice: Dice) -> Frame:
     successor = when(col.role == "duplicate").then(col.account_id.shift(-1).over("group"))
     merge_day = last_signup.clip(FIRST_DAY) + dice.by("group").between("noticed", 10, 200) + col.member * 35
     is_caught = col.role.is_in(SCHEMES) & dice.by("group").chance("caught", 0.45)
-    caught_day = when(col.role == "refund_abuser").then(any_day).otherwise(last_signup + roll.between("review", 12, 70))
+    caught_day = (
+        when(col.role.is_in(_LONG_RUNNING))
+        .then(any_day.clip(FIRST_DAY + 150))
+        .otherwise(last_signup + roll.between("review", 12, 70))
+    )
     misfortune = roll.choice("misfortune", {"none": 955, "closed": 35, "suspended": 10})
     fate = when(successor.is_not_null()).then(lit("merged")).when(is_caught).then(lit("suspended"))
     frame = frame.with_columns(
-        fate=fate.when((col.role != "duplicate") & (misfortune != "none")).then(misfortune),
+        fate=fate.when(~col.role.is_in(["duplicate", *_NEW_ADDRESS_AND_PHONE]) & (misfortune != "none")).then(
+            misfortune
+        ),
         stopped_day=when(successor.is_not_null()).then(merge_day).when(is_caught).then(caught_day).otherwise(any_day),
         merged_into_id=successor,
     )

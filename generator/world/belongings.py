@@ -6,7 +6,7 @@ from polars import col, lit, when
 from fiveboro.generator.clock import FIRST_DAY, LAST_DAY, NEVER
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
-from fiveboro.generator.frames import Frame, counting, joined, numbered, stack
+from fiveboro.generator.frames import Frame, attach, counting, joined, numbered, stack
 from fiveboro.generator.plan import Size
 from fiveboro.generator.world.city import located
 from fiveboro.generator.world.mealtimes import waking_instant
@@ -24,12 +24,24 @@ _MODELS = {
 def first_and_second(accounts: Frame, key: str, probability: pl.Expr | float, dice: Dice) -> Frame:
     """Rows with the `thing` that they stand for and when it was `added_at`. A second one is never shared."""
     roll = dice.by("account_id")
-    accounts = accounts.select("account_id", "opened_at", "opened_day", "stopped_day", "role", "neighborhood_id", key)
+    accounts = accounts.select(
+        "account_id",
+        "opened_at",
+        "opened_day",
+        "stopped_day",
+        "role",
+        "neighborhood_id",
+        "patron_store_id",
+        key,
+        "moved_day",
+    )
+    moved_day = col.moved_day if key != "card_key" else lit(None)
     first = accounts.with_columns(
         is_second=False, thing=col(key), added_at=col.opened_at + roll.between("signup", 0, SIGNUP_SECONDS - 60)
     )
-    second = accounts.with_columns(added_day=col.opened_day + roll.between("wait", 1, 420)).filter(
-        roll.chance("has second", probability), col.added_day < col.stopped_day.clip(upper_bound=LAST_DAY)
+    second = accounts.with_columns(added_day=moved_day.fill_null(col.opened_day + roll.between("wait", 1, 420))).filter(
+        roll.chance("has second", probability) | moved_day.is_not_null(),
+        col.added_day < col.stopped_day.clip(upper_bound=LAST_DAY),
     )
     second = second.with_columns(
         is_second=True, thing=-col.account_id, added_at=waking_instant(col.added_day, roll.uniform("hour"))
@@ -38,20 +50,32 @@ def first_and_second(accounts: Frame, key: str, probability: pl.Expr | float, di
 
 
 @fact
-def addresses(accounts: Frame, neighborhoods: Frame, zones: Frame, boroughs: Frame, dice: Dice) -> Frame:
+def addresses(
+    accounts: Frame, store_locations: Frame, neighborhoods: Frame, zones: Frame, boroughs: Frame, dice: Dice
+) -> Frame:
     roll = dice.by("thing")
     frame = numbered(first_and_second(accounts, "address_key", 0.4, dice), "address_id", "added_at", "account_id")
     offices = dict(neighborhoods.select("neighborhood_id", col.demand**2).rows())
     frame = frame.with_columns(
         neighborhood_id=when(col.is_second).then(roll.choice("elsewhere", offices)).otherwise("neighborhood_id"),
-        label=when(col.is_second).then(roll.choice("label", {"work": 7, "other": 3})).otherwise(lit("home")),
+        label=when(col.is_second & col.moved_day.is_not_null())
+        .then(lit("other"))
+        .when(col.is_second)
+        .then(roll.choice("label", {"work": 7, "other": 3}))
+        .otherwise(lit("home")),
     )
     # People who share a lobby have a door each.
     door = dice.by(when(col.role == "lobby_tablet").then(-col.address_id - 2**40).otherwise("thing"))
     apartment = pl.format("Apt {}{}", door.about("floor", 4, 0.7) + 1, door.pick("door", list("ABCDEFGH")))
     unit = when(col.label == "work").then(pl.format("Floor {}", door.between("floor", 2, 30))).otherwise(apartment)
     has_unit = (col.role == "lobby_tablet") | roll.chance("apartment", 0.82)
-    return located(frame, roll, zones, boroughs).with_columns(unit=when(has_unit).then(unit))
+    frame = located(frame, roll, zones, boroughs).with_columns(unit=when(has_unit).then(unit))
+    # Owners who order from themselves give the store's address, and some true regulars do live upstairs.
+    is_upstairs = ~col.is_second & roll.chance("upstairs", when(col.role == "self_dealer").then(0.8).otherwise(0.5))
+    site = ("street", "postal_code", "zone_id", "latitude", "longitude")
+    kitchens = store_locations.filter(col.store_id.is_first_distinct()).select(col(site).name.prefix("store_"))
+    frame = attach(frame.with_columns(when(is_upstairs).then("patron_store_id")), kitchens, "patron_store_id", "*")
+    return frame.with_columns(pl.coalesce(f"store_{name}", name).alias(name) for name in site).drop(kitchens.columns)
 
 
 @fact

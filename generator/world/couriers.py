@@ -11,6 +11,8 @@ from fiveboro.generator.plan import Size
 # Each borough keeps this many all year, so that a thin day with scattered trips still finds a courier for each shift.
 _REGULARS = 40
 _ORDERS_PER_COURIER = 450
+# Three schemes, and the honest couriers who look like the first two.
+_ROLES = {"ordinary": 85, "spoofer": 2.5, "renter": 2.5, "colluder": 2, "weak_signal": 4, "phone_changer": 4}
 
 
 @fact
@@ -24,6 +26,7 @@ def couriers(neighborhoods: Frame, size: Size, dice: Dice) -> Frame:
     frame = repeated(demand, roster, "rank").with_columns(
         first_day=joined_day.otherwise(roll.between("joined", FIRST_DAY, LAST_DAY - 7)),
         keenness=roll.normal("keenness"),
+        role=roll.choice("role", _ROLES),
     )
     leaves = col.first_day.clip(FIRST_DAY) + roll.about("stay", 260, 0.9) + 7
     frame = frame.with_columns(last_day=when(is_regular | (leaves > LAST_DAY)).then(NEVER).otherwise(leaves))

@@ -1,6 +1,6 @@
 """The city."""
 
-from fiveboro.warehouse.schema import BasisPoints, Code, Date, Degrees, Hundredths, Int, Local, Ref, Text, table
+from fiveboro.warehouse.schema import BasisPoints, Code, Date, Degrees, Hundredths, Int, PlannedLocal, Ref, Text, table
 
 BOROUGHS = table(
     "geo_boroughs",
@@ -91,7 +91,7 @@ CITY_EVENTS = table(
     zone_id=Ref("geo_zones", "A zone whose streets it slows"),
     name=Text("The event's name"),
     event_type=Code("The kind of event", "race parade festival summit"),
-    starts_local=Local("When the streets close"),
-    ends_local=Local("When they reopen"),
+    starts_local=PlannedLocal("When the streets close"),
+    ends_local=PlannedLocal("When they reopen"),
     announced_on=Date("When the city published the closure"),
 )

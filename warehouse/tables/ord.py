@@ -1,6 +1,6 @@
 """Orders."""
 
-from fiveboro.warehouse.schema import Cents, Code, Dollars, Int, Local, Ref, Text, Utc, table
+from fiveboro.warehouse.schema import Cents, Code, Dollars, Int, Local, PlannedUtc, Ref, Text, Utc, table
 
 ORDERS = table(
     "ord_orders",
@@ -16,7 +16,7 @@ ORDERS = table(
     device_id=Ref("cust_devices", "The device that it was placed on"),
     release_id=Ref("ref_app_releases", "The app version that it was placed with"),
     placed_at=Utc("When it was placed"),
-    scheduled_for=Utc("The time that the customer asked for", null="for as soon as possible"),
+    scheduled_for=PlannedUtc("The time that the customer asked for", null="for as soon as possible"),
     subtotal=Dollars("The lines with their options"),
     tax=Dollars("Sales tax"),
     total=Dollars("Subtotal, charges, tax and the tip at checkout, less discounts"),
