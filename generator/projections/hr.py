@@ -1,0 +1,18 @@
+"""Head-office staff and their pay."""
+
+import polars as pl
+from polars import col
+
+from fiveboro.generator.facts import projection
+from fiveboro.generator.frames import Frame
+
+
+@projection
+def hr_employees(employees: Frame) -> Frame:
+    email = pl.format("{}{}{}@fiveboro.example", col.first_name.str.head(1), "last_name", "employee_id")
+    return employees.with_columns(work_email=email.str.to_lowercase(), hired_on="hired_day")
+
+
+@projection
+def hr_assignments(job_assignments: Frame) -> Frame:
+    return job_assignments.rename({"hourly_cents": "hourly_rate"})
