@@ -14,15 +14,30 @@ from fiveboro.generator.world.city import ride_seconds, road_metres
 REDELIVERY_DECISION_SECONDS = 720
 _BATCHED_SHARE = 0.125
 _LONGEST_BATCH_WAIT = 1_080
-_STOP = ("order_id", "confirmed_at", "ready_at", "latitude", "longitude", "store_latitude", "store_longitude")
+_REQUEST_SECONDS = 20
+_PLACES = ("latitude", "longitude", "store_latitude", "store_longitude")
+_STOP = ("order_id", "account_id", "is_false_claim", "is_resent", "requested_at", "confirmed_at", "ready_at", *_PLACES)
 
 
 @fact
-def routes(cooking: Frame, zones: Frame, dice: Dice) -> Frame:
+def dispatched_orders(cooking: Frame, zones: Frame) -> Frame:
+    """Dispatch hears of an order once it is paid for and released to the kitchen, unless it is cancelled by then."""
+    frame = cooking.select(
+        *("order_id", "account_id", "store_id", "day", "is_pickup", "is_false_claim", "courier_delay", *_PLACES),
+        *("confirmed_at", "ready_at", "promised_at", "cancelled_at", "cancel_reason", "dropoff_zone_id", "distance_m"),
+        zone_id="store_zone_id",
+        requested_at=col.released_at + _REQUEST_SECONDS,
+        is_direct=col.priority_fee_cents > 0,
+        is_resent=col.remedy.eq_missing("redelivery"),
+    ).filter(~col.is_pickup, (col.cancelled_at > col.requested_at).fill_null(True))
+    return attach(frame, zones, "zone_id", "neighborhood_id", "borough_id")
+
+
+@fact
+def routes(dispatched_orders: Frame, dice: Dice) -> Frame:
     """A row for each trip. A batch's second order, ready at a near time and place, is in the `next_` columns."""
-    frame = cooking.filter(~col.is_pickup, ~col.is_cancelled)
-    frame = frame.select(*_STOP, "day", "courier_delay", zone_id="store_zone_id", is_direct=col.priority_fee_cents > 0)
-    frame = attach(frame, zones, "zone_id", "neighborhood_id", "borough_id")
+    frame = dispatched_orders.filter(col.cancelled_at.is_null())
+    frame = frame.select(*_STOP, "day", "courier_delay", "zone_id", "neighborhood_id", "borough_id", "is_direct")
     frame = frame.sort("day", "neighborhood_id", "ready_at", "order_id")
     frame = frame.with_columns(col(*_STOP, "day", "neighborhood_id", "is_direct").shift(-1).name.prefix("next_"))
     wait = col.next_ready_at - col.ready_at
@@ -39,9 +54,31 @@ def routes(cooking: Frame, zones: Frame, dice: Dice) -> Frame:
 
 
 @fact
-def timed_trips(routes: Frame, business_days: Frame, street_closures: Frame, chunk: Chunk, dice: Dice) -> Frame:
+def timed_trips(
+    routes: Frame, dispatched_orders: Frame, business_days: Frame, street_closures: Frame, chunk: Chunk, dice: Dice
+) -> Frame:
+    """Food that is sent again is cooked afresh, and rides alone."""
+    roll = dice.by("order_id", "is_redelivery")
+    first = _timed(routes.with_columns(is_redelivery=False), business_days, street_closures, roll)
+    resent = stack(
+        first.filter("is_resent").select("order_id", "delivered_at"),
+        first.filter("next_is_resent").select(order_id="next_order_id", delivered_at="next_delivered_at"),
+    ).join(dispatched_orders, on="order_id")
+    requested_at = col.delivered_at + REDELIVERY_DECISION_SECONDS
+    resent = resent.with_columns(
+        requested_at=requested_at,
+        confirmed_at=requested_at + 30,
+        ready_at=requested_at + 30 + dice.by("order_id").about("remake", 420, 0.3),
+        courier_delay=0,
+        is_batch=False,
+    )
+    resent = stack(routes.clear(), resent).select(routes.columns).with_columns(is_redelivery=True)
+    frame = stack(first, _timed(resent, business_days, street_closures, roll))
+    return chunk.numbered(frame, "trip_id", "accepted_at", "order_id")
+
+
+def _timed(routes: Frame, business_days: Frame, street_closures: Frame, roll: Dice) -> Frame:
     """Both pickups come first, then both drop-offs. Bad weather and closed streets slow every leg."""
-    roll = dice.by("order_id")
     closures = street_closures.select("day", "zone_id", closed_from="starts_at", closed_to="ends_at")
     frame = joined(attach(routes, business_days, "day", "roughness"), closures, "day", "zone_id")
     is_blocked = col.ready_at.is_between("closed_from", "closed_to").fill_null(False)
@@ -69,19 +106,40 @@ def timed_trips(routes: Frame, business_days: Frame, street_closures: Frame, chu
         next_picked_up_at=when(col.is_batch).then(pl.max_horizontal("next_arrived_at", "next_ready_at") + 50)
     )
     at_door = when(col.is_batch).then(col.next_picked_up_at + leg("next_store_", ""))
-    frame = frame.with_columns(delivered_at=at_door.otherwise(col.picked_up_at + leg("store_", "")) + handoff("first"))
-    frame = frame.with_columns(next_delivered_at=col.delivered_at + leg("", "next_") + handoff("second"))
-    frame = frame.with_columns(ended_at=col.next_delivered_at.fill_null(col.delivered_at))
-    return chunk.numbered(frame, "trip_id", "accepted_at", "order_id")
+    frame = frame.with_columns(at_door_at=at_door.otherwise(col.picked_up_at + leg("store_", "")))
+    frame = frame.with_columns(delivered_at=col.at_door_at + handoff("first"))
+    frame = frame.with_columns(next_at_door_at=col.delivered_at + leg("", "next_"))
+    frame = frame.with_columns(next_delivered_at=col.next_at_door_at + handoff("second"))
+    batch_metres = road_metres("store_", "next_store_") + road_metres("next_store_", "") + road_metres("", "next_")
+    return frame.with_columns(
+        ended_at=col.next_delivered_at.fill_null(col.delivered_at),
+        distance_m=batch_metres.fill_null(road_metres("store_", "")),
+        wait_seconds=col.picked_up_at - col.arrived_at + (col.next_picked_up_at - col.next_arrived_at).fill_null(0),
+    )
 
 
 @fact
-def deliveries(trips: Frame) -> Frame:
-    """A row for each delivered order. `drop_position` is 2 for one that waited behind another."""
-    steps = ("order_id", "arrived_at", "picked_up_at", "delivered_at")
-    shared = ("trip_id", "courier_id", "accepted_at", "is_batch")
-    first = trips.select(*shared, *steps, drop_position=1)
+def handovers(trips: Frame) -> Frame:
+    """A row for each delivery that was carried. `drop_position` is 2 for one that waited behind another."""
+    own = ("order_id", "requested_at", "arrived_at", "picked_up_at", "at_door_at", "delivered_at")
+    shared = ("trip_id", "courier_id", "accepted_at", "is_batch", "is_redelivery", "roughness")
+    first = trips.select(*shared, *own, drop_position=1)
     second = trips.filter("is_batch").select(
-        *shared, *(col(f"next_{step}").alias(step) for step in steps), drop_position=2
+        *shared, *(col(f"next_{name}").alias(name) for name in own), drop_position=2
     )
-    return stack(first, second).sort("order_id")
+    return stack(first, second).sort("order_id", "is_redelivery")
+
+
+@fact
+def deliveries(handovers: Frame) -> Frame:
+    """The first delivery of each delivered order."""
+    return handovers.filter(~col.is_redelivery).drop("requested_at", "at_door_at", "is_redelivery", "roughness")
+
+
+@fact
+def delivery_requests(dispatched_orders: Frame, handovers: Frame, chunk: Chunk) -> Frame:
+    """Every delivery that was asked for. One that was cancelled has no trip."""
+    cancelled = dispatched_orders.drop_nulls("cancelled_at").select("order_id", "requested_at", is_redelivery=False)
+    frame = joined(stack(handovers, cancelled), dispatched_orders.drop("requested_at"), "order_id")
+    frame = frame.with_columns(promised_at=when(~col.is_redelivery).then("promised_at"))
+    return chunk.numbered(frame, "delivery_id", "requested_at", "order_id")

@@ -1,4 +1,4 @@
-"""Who makes each trip. Trips are chained into shifts first, so no courier is ever on two at once."""
+"""Who makes each trip. Trips are chained into workdays first, so no courier is ever on two at once."""
 
 import numpy as np
 import polars as pl
@@ -8,31 +8,48 @@ from fiveboro.generator.clock import HOUR, MINUTE
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, joined, stack
-from fiveboro.generator.plan import Chunk
+from fiveboro.generator.plan import SCALES, Chunk, Size
+from fiveboro.generator.world.calendar import PAY_RISE_DAY
 
-_LONGEST_BREAK = 150 * MINUTE
+_LONGEST_BREAK = 6 * HOUR
+_LONGEST_PAUSE = HOUR
+# Median seconds on call after a trip. From the pay rise, reservations limit how many couriers are online.
+ON_CALL_BEFORE_RISE, ON_CALL_AFTER_RISE = 230, 130
+_ORDERS_PER_WORKER_WEEK = 47
 
 
 @fact
-def chained_trips(timed_trips: Frame, dice: Dice) -> Frame:
-    """Each trip goes to the courier in its borough who came free last. `lead_trip_id` is its shift's first trip."""
-    frame = timed_trips.with_columns(free_at=col.ended_at + 30 + dice.by("trip_id").about("on call", 180, 0.7))
+def chained_trips(timed_trips: Frame, size: Size, dice: Dice) -> Frame:
+    """Each trip goes to the courier in its area who came free last. Only a busy city has areas within boroughs.
+
+    `workday` and `lead_trip_id` are the first trips of the courier's day and of the shift.
+    """
+    trip = dice.by("trip_id")
+    on_call = when(col.day < PAY_RISE_DAY).then(ON_CALL_BEFORE_RISE).otherwise(ON_CALL_AFTER_RISE)
+    frame = timed_trips.with_columns(
+        area_id="neighborhood_id" if size.orders >= SCALES["large"] else "borough_id",
+        online_at=col.accepted_at - trip.between("waited", 30, 120),
+        free_at=col.ended_at + 15 + trip.about("on call", on_call, 0.7),
+    )
     frame = frame.with_columns(chain=_first_of_chain(_predecessors(frame)))
-    roll = dice.by("chain")
     since_start = col.accepted_at - col.accepted_at.min().over("chain")
-    frame = frame.with_columns(stint=since_start // roll.between("stamina", 6 * HOUR, 11 * HOUR))
-    return frame.with_columns(lead_trip_id=col.trip_id.min().over("chain", "stint"))
+    frame = frame.with_columns(stint=since_start // dice.by("chain").between("stamina", 8 * HOUR, 13 * HOUR))
+    frame = frame.with_columns(workday=col.trip_id.min().over("chain", "stint")).sort("workday", "trip_id")
+    carries_on = (col.workday == col.workday.shift()) & (col.online_at - col.free_at.shift() <= _LONGEST_PAUSE)
+    return frame.with_columns(lead_trip_id=when(carries_on).then(None).otherwise("trip_id").forward_fill()).sort(
+        "trip_id"
+    )
 
 
 def _predecessors(trips: Frame) -> Frame:
     """Last in, first out is bracket matching: a courier coming free opens a bracket and a new trip closes it."""
     trips = trips.with_row_index("row")
     events = stack(
-        trips.select("row", "day", "borough_id", at="free_at", step=1),
-        trips.select("row", "day", "borough_id", at="accepted_at", step=-1),
-    ).sort("day", "borough_id", "at", "step", "row")
+        trips.select("row", "day", "area_id", at="free_at", step=1),
+        trips.select("row", "day", "area_id", at="online_at", step=-1),
+    ).sort("day", "area_id", "at", "step", "row")
     events = events.with_columns(depth=col.step.cum_sum() + (col.step < 0)).sort("depth", maintain_order=True)
-    follows = pl.all_horizontal(col(name) == col(name).shift() for name in ("day", "borough_id", "depth"))
+    follows = pl.all_horizontal(col(name) == col(name).shift() for name in ("day", "area_id", "depth"))
     is_matched = follows & (col.at - col.at.shift() <= _LONGEST_BREAK)
     matched = events.with_columns(previous=when(is_matched).then(col.row.shift()).otherwise("row"))
     return matched.filter(col.step < 0).sort("row").select("previous", trip_id=trips["trip_id"])
@@ -46,46 +63,89 @@ def _first_of_chain(links: Frame) -> pl.Series:
 
 
 @fact
-def shifts(chained_trips: Frame, couriers: Frame, chunk: Chunk, dice: Dice) -> Frame:
-    """The day's longest shifts go to its keenest couriers, one shift each."""
-    frame = chained_trips.group_by("lead_trip_id", "day", "borough_id").agg(
-        started_at=col.accepted_at.min(), ended_at=col.free_at.max(), trips=pl.len()
+def workdays(chained_trips: Frame, couriers: Frame, accounts: Frame, size: Size, dice: Dice) -> Frame:
+    """The day's longest stretches of work go to its most eager couriers, after colluders have taken their pick."""
+    frame = chained_trips.group_by("workday", "day", "borough_id").agg(busy=(col.free_at - col.online_at).sum())
+    roster = _roster(couriers, frame.select("day", "borough_id").unique(), size, dice)
+    arranged = _arranged(chained_trips, roster, accounts, dice)
+    in_line = pl.int_range(pl.len()).over("day", "borough_id")
+    frame = frame.join(arranged, on="workday", how="anti").sort("day", "borough_id", -col.busy, "workday")
+    roster = roster.join(arranged, on=["day", "courier_id"], how="anti", maintain_order="left")
+    frame = joined(frame.with_columns(place=in_line), roster.with_columns(place=in_line), "day", "borough_id", "place")
+    return stack(frame, arranged).select("workday", "courier_id")
+
+
+def _roster(couriers: Frame, days: Frame, size: Size, dice: Dice) -> Frame:
+    """Each day's couriers, the most eager first. A week's crew is sized to its work, and the rest are reserves."""
+    is_suspended = col.day.is_between("suspended_day", "resumed_day").fill_null(False)
+    frame = couriers.select("courier_id", "borough_id", "borough_share", "keenness", "partner_group_id", "^.*_day$")
+    frame = frame.join(days, on="borough_id").filter(col.day.is_between("first_day", "last_day"), ~is_suspended)
+    frame = frame.with_columns(this_week=col.keenness + dice.by("courier_id", (col.day + 3) // 7).normal("week", 0.9))
+    crew = col.borough_share * size.orders * 7 / 366 / _ORDERS_PER_WORKER_WEEK
+    is_crew = col.this_week.rank("ordinal", descending=True).over("day", "borough_id") <= crew
+    today = 100 + 0.6 * col.keenness + dice.by("courier_id", "day").normal("day")
+    frame = frame.sort("day", "borough_id", -when(is_crew).then(today).otherwise("this_week"), "courier_id")
+    return frame.select("day", "borough_id", "courier_id", "partner_group_id")
+
+
+def _arranged(trips: Frame, roster: Frame, accounts: Frame, dice: Dice) -> Frame:
+    """A colluder works the stretch in which a partner's order falls, above all when the partner means to claim."""
+    shared = ("workday", "day", "borough_id")
+    carried = stack(
+        trips.select(*shared, "order_id", "account_id", "is_false_claim"),
+        trips.filter("is_batch").select(
+            *shared, order_id="next_order_id", account_id="next_account_id", is_false_claim="next_is_false_claim"
+        ),
     )
-    frame = frame.sort("day", "borough_id", col.started_at - col.ended_at, "lead_trip_id")
-    frame = frame.with_columns(place=pl.int_range(pl.len()).over("day", "borough_id"))
-    roster = couriers.join(frame.select("day", "borough_id").unique(), on="borough_id")
-    roster = roster.filter(col.day.is_between("first_day", "last_day"))
-    this_week = dice.by("courier_id", (col.day + 3) // 7).normal("week", 0.9)
-    roster = roster.with_columns(eagerness=col.keenness + this_week + dice.by("courier_id", "day").normal("day", 0.4))
-    roster = roster.sort("day", "borough_id", -col.eagerness, "courier_id").select(
-        "day", "borough_id", "courier_id", place=pl.int_range(pl.len()).over("day", "borough_id")
-    )
-    return chunk.numbered(joined(frame, roster, "day", "borough_id", "place"), "shift_id", "lead_trip_id")
+    carried = attach(carried, accounts, "account_id", partner_group_id="group_id")
+    frame = carried.join(roster.drop_nulls("partner_group_id"), on=["day", "borough_id", "partner_group_id"])
+    frame = frame.filter(dice.by("order_id").chance("arranged", when(col.is_false_claim).then(0.95).otherwise(0.4)))
+    frame = frame.sort(~col.is_false_claim, "order_id", "workday").filter(col.workday.is_first_distinct())
+    return frame.unique(["day", "courier_id"], keep="first", maintain_order=True).select("workday", "day", "courier_id")
 
 
 @fact
-def trips(chained_trips: Frame, shifts: Frame) -> Frame:
-    frame = joined(chained_trips, shifts.select("lead_trip_id", "shift_id"), "lead_trip_id")
-    return attach(frame, shifts, "shift_id", "courier_id")
+def shifts(chained_trips: Frame, workdays: Frame, chunk: Chunk) -> Frame:
+    frame = chained_trips.group_by("lead_trip_id", "workday", "day", "borough_id").agg(
+        col.zone_id.first(), started_at=col.online_at.min(), ended_at=col.free_at.max(), trips=pl.len()
+    )
+    return chunk.numbered(joined(frame, workdays, "workday"), "shift_id", "started_at", "lead_trip_id")
+
+
+@fact
+def trips(chained_trips: Frame, shifts: Frame, surge_windows: Frame, chunk: Chunk) -> Frame:
+    """A trip earns the boost in force in its first store's zone when it is accepted."""
+    frame = joined(chained_trips, shifts.select("lead_trip_id", "shift_id", "courier_id"), "lead_trip_id")
+    surges = surge_windows.filter(chunk.holds(col.day))
+    surges = surges.select("day", "zone_id", "surge_id", "boost_cents", "starts_at", "ends_at")
+    is_boosted = col.accepted_at.is_between("starts_at", "ends_at", closed="left")
+    return (
+        joined(frame, surges, "day", "zone_id")
+        .with_columns(
+            surge_id=when(is_boosted).then("surge_id"), boost_cents=when(is_boosted).then("boost_cents").otherwise(0)
+        )
+        .drop("starts_at", "ends_at")
+    )
 
 
 @fact
 def shift_segments(trips: Frame, chunk: Chunk) -> Frame:
-    """A shift is trip time and on-call time by turns, and paused wherever the next trip is long in coming."""
-    frame = trips.select("shift_id", "courier_id", "trip_id", "day", "borough_id", "accepted_at", "ended_at", "free_at")
-    frame = frame.with_columns(next_at=col.accepted_at.shift(-1).over("shift_id"))
-    idle_until = when(col.next_at - col.free_at < MINUTE).then("next_at").otherwise("free_at")
-    frame = frame.with_columns(idle_until=idle_until)
-    spans = {
-        "trip": ("accepted_at", "ended_at"),
-        "on_call": ("ended_at", "idle_until"),
-        "paused": ("idle_until", "next_at"),
-    }
-    shared = "shift_id", "courier_id", "trip_id", "day", "borough_id"
+    """A shift is on-call time and trip time by turns, and paused wherever the next trip is long in coming."""
+    shared = "shift_id", "courier_id", "trip_id", "day", "borough_id", "zone_id"
+    frame = trips.select(*shared, "online_at", "accepted_at", "ended_at", "free_at").sort("shift_id", "trip_id")
+    frame = frame.with_columns(back_at=when(col.shift_id == col.shift_id.shift(-1)).then(col.online_at.shift(-1)))
+    stays_on = (col.back_at - col.free_at < MINUTE).fill_null(False)
+    frame = frame.with_columns(
+        idle_until=when(stays_on).then(col.accepted_at.shift(-1)).otherwise("free_at"),
+        online_at=when(~stays_on.shift(fill_value=False)).then("online_at"),
+    )
+    spans = (
+        ("on_call", "online_at", "accepted_at"),
+        ("trip", "accepted_at", "ended_at"),
+        ("on_call", "ended_at", "idle_until"),
+        ("paused", "idle_until", "back_at"),
+    )
     segments = stack(
-        *(
-            frame.select(*shared, state=pl.lit(state), started_at=start, ended_at=end)
-            for state, (start, end) in spans.items()
-        )
+        *(frame.select(*shared, state=pl.lit(state), started_at=start, ended_at=end) for state, start, end in spans)
     )
     return chunk.numbered(segments.filter(col.ended_at > col.started_at), "segment_id", "started_at", "shift_id")

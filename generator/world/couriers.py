@@ -1,33 +1,122 @@
-"""The people who deliver."""
+"""The people who deliver, among them the planted schemes and the honest couriers who look like them."""
 
-from polars import col, when
+import polars as pl
+from polars import col, lit, when
 
 from fiveboro.generator.clock import FIRST_DAY, LAST_DAY, NEVER
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
-from fiveboro.generator.frames import Frame, numbered, repeated
+from fiveboro.generator.frames import Frame, attach, joined, numbered, repeated, stack
 from fiveboro.generator.plan import Size
 
-# Each borough keeps this many all year, so that a thin day with scattered trips still finds a courier for each shift.
+SCHEMES = ["spoofer", "renter", "colluder"]
+# Each borough starts with this many, so that a thin day with scattered trips still finds a courier for each shift.
 _REGULARS = 40
 _ORDERS_PER_COURIER = 450
-# Three schemes, and the honest couriers who look like the first two.
-_ROLES = {"ordinary": 85, "spoofer": 2.5, "renter": 2.5, "colluder": 2, "weak_signal": 4, "phone_changer": 4}
+_ROLES = {"ordinary": 87, "spoofer": 2.5, "renter": 2.5, "weak_signal": 4, "phone_changer": 4}
+# Dealt to each borough's keenest regulars, so that every role has couriers who really work.
+_KEENEST_ROLES = ("spoofer", "renter", "weak_signal", "phone_changer", *["ordinary"] * 4)
+_HONEST_REASONS = {"low_ratings": 35, "safety": 20, "failed_recheck": 20, "fraud_review": 25}
 
 
 @fact
-def couriers(neighborhoods: Frame, size: Size, dice: Dice) -> Frame:
+def couriers(neighborhoods: Frame, accounts: Frame, names: Frame, size: Size, dice: Dice) -> Frame:
+    """A courier works from `first_day` to `last_day`, but not from `suspended_day` to `resumed_day`.
+
+    Most who leave just stop coming, and stay active on paper. A deactivation is for good.
+    """
     roll = dice.by("borough_id", "rank")
     demand = neighborhoods.group_by("borough_id", maintain_order=True).agg(col.demand.sum())
-    roster = _REGULARS + (col.demand / col.demand.sum() * size.orders / _ORDERS_PER_COURIER).cast(int)
+    demand = demand.with_columns(borough_share=col.demand / col.demand.sum())
+    roster = _REGULARS + (col.borough_share * size.orders / _ORDERS_PER_COURIER).cast(int)
     is_regular = col.rank < _REGULARS
     is_veteran = is_regular | roll.chance("veteran", 0.45)
     joined_day = when(is_veteran).then(FIRST_DAY - roll.between("tenure", 5, 900))
     frame = repeated(demand, roster, "rank").with_columns(
         first_day=joined_day.otherwise(roll.between("joined", FIRST_DAY, LAST_DAY - 7)),
         keenness=roll.normal("keenness"),
-        role=roll.choice("role", _ROLES),
+        first_name=roll.pick("given", names["first_name"]),
+        last_name=roll.pick("surname", names["last_name"]),
     )
     leaves = col.first_day.clip(FIRST_DAY) + roll.about("stay", 260, 0.9) + 7
-    frame = frame.with_columns(last_day=when(is_regular | (leaves > LAST_DAY)).then(NEVER).otherwise(leaves))
-    return numbered(frame, "courier_id", "first_day", "borough_id", "rank").drop("demand", "rank")
+    frame = frame.with_columns(
+        last_day=when(is_regular | (leaves > LAST_DAY)).then(NEVER).otherwise(leaves),
+        signed_up_at=roll.time_on("signed up", col.first_day - roll.between("onboarding", 2, 6)),
+        activated_at=roll.time_on("activated", col.first_day - 1),
+    )
+    frame = _with_partners(_with_roles(frame, dice), attach(accounts, neighborhoods, "neighborhood_id", "borough_id"))
+    frame = numbered(_with_fates(frame, roll), "courier_id", "signed_up_at", "borough_id", "rank")
+    return frame.drop("demand", "rank", "place")
+
+
+def _with_roles(frame: Frame, dice: Dice) -> Frame:
+    place = when(col.rank < _REGULARS).then(-col.keenness).rank("ordinal").over("borough_id").cast(pl.Int64) - 1
+    turn = (col.place + dice.by("borough_id").between("first dealt", 0, 7)) % len(_KEENEST_ROLES)
+    dealt = when(col.place < len(_KEENEST_ROLES)).then(lit(pl.Series(_KEENEST_ROLES)).gather(turn))
+    drawn = dice.by("borough_id", "rank").choice("role", _ROLES)
+    return frame.with_columns(place=place).with_columns(role=dealt.otherwise(drawn))
+
+
+def _with_partners(frame: Frame, accounts: Frame) -> Frame:
+    """Each group of colluding customers has one courier, a keen veteran of its own borough."""
+    groups = accounts.filter(col.role == "colluder", col.account_id == col.group_id).select(
+        "borough_id", partner_group_id="group_id", place=pl.int_range(pl.len()).over("borough_id") * 2 + 1
+    )
+    is_free = (col.role == "ordinary") & (col.first_day < FIRST_DAY) & (col.last_day == NEVER)
+    place = when(is_free).then(-col.keenness).rank("ordinal").over("borough_id").cast(pl.Int64)
+    frame = joined(frame.with_columns(place=place), groups, "borough_id", "place")
+    return frame.with_columns(role=when(col.partner_group_id.is_null()).then("role").otherwise(lit("colluder")))
+
+
+def _with_fates(frame: Frame, roll: Dice) -> Frame:
+    is_caught = col.role.is_in(SCHEMES) & roll.chance("caught", 0.4)
+    earliest = col.first_day.clip(FIRST_DAY) + when(is_caught).then(150).otherwise(20)
+    frame = frame.with_columns(
+        deactivated_day=earliest + roll.between("deactivated", 0, 280),
+        suspended_day=roll.between("suspended", col.first_day.clip(FIRST_DAY) + 10, LAST_DAY + 10),
+    )
+    is_let_go = is_caught | roll.chance("let go", when(col.role == "ordinary").then(0.06).otherwise(0.15))
+    is_let_go &= col.deactivated_day <= col.last_day.clip(upper_bound=LAST_DAY)
+    reason = when(is_caught & roll.chance("named", 0.6)).then(lit("fraud_review"))
+    frame = frame.with_columns(
+        deactivated_at=when(is_let_go).then(roll.time_on("deactivated at", col.deactivated_day)),
+        deactivation_reason=when(is_let_go).then(reason.otherwise(roll.choice("reason", _HONEST_REASONS))),
+        last_day=when(is_let_go).then(col.deactivated_day - 1).otherwise("last_day"),
+        resumed_day=col.suspended_day + roll.between("review", 1, 14),
+    )
+    is_suspended = roll.chance("reviewed", 0.08) & (col.resumed_day < col.last_day.clip(upper_bound=LAST_DAY))
+    return frame.with_columns(
+        when(is_suspended).then(col("suspended_day", "resumed_day")).name.keep(),
+        suspended_at=when(is_suspended).then(roll.time_on("suspended at", col.suspended_day)),
+        reinstated_at=when(is_suspended).then(roll.time_on("reinstated at", col.resumed_day)),
+    ).drop("deactivated_day")
+
+
+@fact
+def courier_statuses(couriers: Frame, dice: Dice) -> Frame:
+    review = dice.by("courier_id").choice("review", {"fraud_review": 4, "safety": 3, "identity_check": 3})
+    changes = (
+        ("active", lit("onboarded"), "activated_at"),
+        ("suspended", review, "suspended_at"),
+        ("active", lit("review_cleared"), "reinstated_at"),
+        ("deactivated", col.deactivation_reason, "deactivated_at"),
+    )
+    events = stack(
+        *(couriers.select("courier_id", status=lit(status), reason=why, occurred_at=at) for status, why, at in changes)
+    )
+    return numbered(events.drop_nulls("occurred_at"), "event_id", "occurred_at", "courier_id")
+
+
+@fact
+def courier_bank_accounts(couriers: Frame, banks: Frame, dice: Dice) -> Frame:
+    courier, roll = dice.by("courier_id"), dice.by("bank_account_id")
+    day = col.first_day.clip(FIRST_DAY) + courier.between("switched", 5, 360)
+    switchers = couriers.filter(courier.chance("switches", 0.2), day <= col.last_day.clip(upper_bound=LAST_DAY))
+    accounts = stack(
+        couriers.select("courier_id", added_at=col.signed_up_at + courier.between("setup", 300, 7_200)),
+        switchers.select("courier_id", added_at=courier.time_on("at", day, 8, 23)),
+    )
+    return numbered(accounts, "bank_account_id", "added_at", "courier_id").with_columns(
+        routing_number=roll.choice("bank", dict(banks["routing_number", "market_share"].rows())),
+        account_last4=roll.digits("last4", 4),
+    )

@@ -1,0 +1,40 @@
+"""Couriers and their time online."""
+
+import polars as pl
+from polars import col, when
+
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import projection
+from fiveboro.generator.frames import Frame
+
+
+@projection
+def cour_couriers(couriers: Frame, dice: Dice) -> Frame:
+    """Mail domains are reserved ones, and an exchange that starts with 1 cannot be dialled."""
+    roll = dice.by("courier_id")
+    domain = roll.pick("domain", ["example.com", "example.net", "example.org"])
+    email = pl.format("{}.{}{}@{}", "first_name", "last_name", col.courier_id * 13 % 9_973, domain)
+    area = roll.pick("area", ["347", "646", "718", "917", "929"])
+    return couriers.with_columns(
+        email=email.str.to_lowercase(), phone=pl.format("+1{}1{}", area, roll.digits("line", 6))
+    )
+
+
+@projection
+def cour_status_events(courier_statuses: Frame) -> Frame:
+    return courier_statuses
+
+
+@projection
+def cour_bank_accounts(courier_bank_accounts: Frame) -> Frame:
+    return courier_bank_accounts
+
+
+@projection
+def cour_shifts(shifts: Frame) -> Frame:
+    return shifts.with_columns(business_date="day")
+
+
+@projection
+def cour_shift_segments(shift_segments: Frame) -> Frame:
+    return shift_segments.with_columns(trip_id=when(col.state == "trip").then("trip_id"))
