@@ -1,0 +1,61 @@
+"""Reporting marts."""
+
+from polars import col, lit
+
+from fiveboro.generator.clock import DAY, HOUR, month_start
+from fiveboro.generator.days.mart_parts import month_computed_at
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import projection
+from fiveboro.generator.frames import Frame, attach, joined, share, stack
+from fiveboro.generator.world.pay_terms import banking_day_after
+
+# Each figure's unit, and its value in hundredths.
+_FIGURES = {
+    "workers": ("count", col.courier_id.drop_nulls().n_unique() * 100),
+    "trip_hours": ("hours", share(col.trip_seconds.sum(), 100, HOUR)),
+    "on_call_hours": ("hours", share(col.on_call_seconds.sum(), 100, HOUR)),
+    "worker_pay": ("dollars", (col.trip_pay_cents + col.quest_cents + col.individual_cents + col.fleet_cents).sum()),
+    "top_ups": ("dollars", (col.individual_cents + col.fleet_cents).sum()),
+    "tips": ("dollars", col.tip_cents.sum()),
+    "deliveries": ("count", col.deliveries.sum() * 100),
+    "delivery_sales": ("dollars", col.delivery_sales.sum()),
+    "customer_fees": ("dollars", col.customer_fees.sum()),
+}
+
+
+@projection
+def mart_zone_days(zone_day_parts: Frame) -> Frame:
+    totals = zone_day_parts.group_by("utc_date", "zone_id").sum()
+    return totals.with_columns(computed_at=(col.utc_date + 1) * DAY + 12 * HOUR)
+
+
+@projection
+def mart_store_months(store_month_parts: Frame) -> Frame:
+    return _monthly(store_month_parts, "store_id")
+
+
+@projection
+def mart_customer_months(customer_month_parts: Frame) -> Frame:
+    return _monthly(customer_month_parts, "account_id")
+
+
+def _monthly(parts: Frame, key: str) -> Frame:
+    months = parts.select(col.month.unique()).with_columns(computed_at=month_computed_at(col.month))
+    return joined(parts.group_by("month", key).sum(), months, "month")
+
+
+@projection
+def mart_regulator_reports(
+    courier_work_weeks: Frame, delivery_week_parts: Frame, courier_pay_periods: Frame, calendar: Frame, dice: Dice
+) -> Frame:
+    weeks = stack(courier_work_weeks, delivery_week_parts)
+    months = attach(weeks, courier_pay_periods, "pay_period_id", month=month_start(col.ends_on)).group_by("month")
+    totals = months.agg(value.cast(int).alias(figure) for figure, (_, value) in _FIGURES.items())
+    filed_on = banking_day_after(month_start(col.month, 1) + 13, calendar)
+    totals = totals.with_columns(filed_at=dice.by("month").time_on("filed", filed_on))
+    return stack(
+        *(
+            totals.select("month", "filed_at", figure=lit(figure), unit=lit(unit), value=figure)
+            for figure, (unit, _) in _FIGURES.items()
+        )
+    )
