@@ -1,11 +1,16 @@
 """The subledger of a chunk."""
 
-from fiveboro.generator.facts import fact
+from fiveboro.generator.facts import fact, summary
 from fiveboro.generator.frames import Frame
-from fiveboro.generator.ledger import Bookings, post
+from fiveboro.generator.ledger import Bookings, daily_totals, post
 from fiveboro.generator.plan import Chunk
 
 
 @fact
-def day_postings(bookings: Bookings, chunk: Chunk) -> Frame:
-    return post(bookings, chunk.first_id)
+def day_postings(bookings: Bookings, posting_rules: Frame, chunk: Chunk) -> Frame:
+    return chunk.numbered(post(bookings, posting_rules, chunk.first_id), "line_id")
+
+
+@summary
+def day_posting_totals(day_postings: Frame) -> Frame:
+    return daily_totals(day_postings)

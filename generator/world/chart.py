@@ -1,5 +1,7 @@
 """The chart of accounts."""
 
+import polars as pl
+
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, literal
 
@@ -74,8 +76,37 @@ _ACCOUNTS = [
     (6400, "Depreciation", "expense", "Overheads"),
 ]
 ACCOUNT_NUMBERS = {number for number, *_ in _ACCOUNTS}
+FIRST_INCOME_ACCOUNT = 4000
+# Only the subledger posts to these, so each equals the operational tables behind it.
+CONTROL_ACCOUNTS = (1100, 1110, 1200, 1210, 2000, 2010, 2020, 2100, 2200, 2210, 2220, 2300, 2310, 2400, 2410)
 
 
 @fact
 def chart() -> Frame:
     return literal("account name account_type statement_line", _ACCOUNTS)
+
+
+def segments_of(cost_center: pl.Expr, borough_id: pl.Expr, product_line: pl.Expr) -> pl.Expr:
+    """A digit for each segment but the account. NULL counts as the segment's default, which is 0."""
+
+    def digit(name: pl.Expr, names: dict[str, int]) -> pl.Expr:
+        return name.cast(pl.Enum(list(names))).to_physical().cast(pl.Int64).fill_null(0)
+
+    borough = borough_id.cast(pl.Int64).fill_null(0)
+    return digit(cost_center, COST_CENTERS) * 100 + borough * 10 + digit(product_line, PRODUCT_LINES)
+
+
+def combination(account: pl.Expr, segments: pl.Expr | int = 0) -> pl.Expr:
+    """The id of an account combination. The balance sheet is not split by segment."""
+    return account * 1_000 + (account >= FIRST_INCOME_ACCOUNT) * segments
+
+
+def with_segments(frame: Frame) -> Frame:
+    """Spells out what `combination_id` stands for."""
+    number = pl.col.combination_id
+    return frame.with_columns(
+        account=number // 1_000,
+        cost_center=pl.lit(pl.Series(list(COST_CENTERS))).gather(number // 100 % 10),
+        borough_id=(number // 10 % 10).replace(0, None),
+        product_line=pl.lit(pl.Series(list(PRODUCT_LINES))).gather(number % 10),
+    )

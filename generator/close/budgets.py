@@ -1,0 +1,52 @@
+"""The year's budget and its two re-forecasts."""
+
+import polars as pl
+from polars import col
+
+from fiveboro.generator.clock import FIRST_DAY, LAST_DAY, as_date
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import fact
+from fiveboro.generator.frames import Frame, dated
+from fiveboro.generator.world.chart import FIRST_INCOME_ACCOUNT
+
+_MONTHLY_GROWTH = 1.015
+_FIRST_EXPENSE_ACCOUNT = 5000
+_STEP_CENTS = 1_000
+
+
+@fact
+def budget_versions(finance_team: Frame, dice: Dice) -> Frame:
+    """A re-forecast has seen the actuals of the periods closed by its day."""
+    rows = [
+        (1, "FY24 Budget", "budget", "2023-12-14", 202401, 202312),
+        (2, "FY24 Spring Forecast", "forecast", "2024-04-25", 202405, 202403),
+        (3, "FY24 Autumn Forecast", "forecast", "2024-09-26", 202410, 202408),
+    ]
+    return dated("version_id name version_type day first_period_id last_seen", rows).with_columns(
+        approved_at=dice.by("version_id").time_on("at", col.day), approved_by=finance_team["employee_id"][0]
+    )
+
+
+@fact
+def budget_lines(budget_versions: Frame, journal_lines: Frame, closed_periods: Frame, dice: Dice) -> Frame:
+    """Planners know roughly how big each line will be, but neither its seasons nor what starts during the year.
+
+    A re-forecast leans on the last three closed months. `cents` is positive for revenue and for costs.
+    """
+    account = col.combination_id // 1_000
+    posted = journal_lines.drop_nulls("posted_at").filter(account >= FIRST_INCOME_ACCOUNT, col.day <= LAST_DAY)
+    actuals = posted.group_by("combination_id", "period_id").agg(col.cents.sum())
+    is_recent = col.period_id.is_between(col.last_seen - 2, col.last_seen)
+    levels = budget_versions.join(actuals, how="cross").group_by(*budget_versions.columns, "combination_id")
+    levels = levels.agg(starts=col.period_id.min(), year=col.cents.sum(), recent=col.cents.filter(is_recent).sum())
+    levels = levels.filter(col.starts <= col.last_seen.clip(202403))
+    months = closed_periods.filter(col.ends_on >= FIRST_DAY)
+    frame = levels.join(months, how="cross").filter(col.period_id >= col.first_period_id)
+    misjudged = dice.by(account).skewed("account", 1.03, 0.1) * dice.by("combination_id").skewed("segment", 1, 0.08)
+    planned = col.year / 12 * misjudged * (col.starts <= 202403) * _MONTHLY_GROWTH ** (col.period_id - 202406.5)
+    run_rate = col.recent / 3 * _MONTHLY_GROWTH ** (col.period_id - col.last_seen + 1)
+    trust = (col.version_type == "forecast") * dice.by("version_id", account).uniform("trust", 0.6, 0.95)
+    length = as_date(col.ends_on).dt.day() / 30.5
+    steps = ((trust * run_rate + (1 - trust) * planned) * length / _STEP_CENTS).round().cast(pl.Int64)
+    sign = 2 * (account >= _FIRST_EXPENSE_ACCOUNT).cast(pl.Int64) - 1
+    return frame.with_columns(cents=steps * _STEP_CENTS * sign).filter(col.cents != 0)

@@ -1,0 +1,163 @@
+"""The subledger and the general ledger."""
+
+import polars as pl
+from polars import col, lit, when
+
+from fiveboro.generator.facts import projection
+from fiveboro.generator.frames import Frame, attach, joined, literal, numbered, stack
+from fiveboro.generator.world.chart import CONTROL_ACCOUNTS, COST_CENTERS, PRODUCT_LINES, with_segments
+
+_FUNCTIONS = {
+    "operations": ("operations", "support", "risk"),
+    "sales_and_marketing": ("sales", "marketing"),
+    "technology": ("engineering",),
+    "administration": ("corporate", "finance", "people"),
+}
+_HEADINGS = {
+    "Balance sheet": None,
+    "Assets": "Balance sheet",
+    "Liabilities": "Balance sheet",
+    "Equity": "Balance sheet",
+    "Operating result": None,
+    "Contribution": "Operating result",
+    "Net revenue": "Contribution",
+    "Cost of revenue": "Contribution",
+    "Operating expenses": "Operating result",
+}
+_HEADING_OF_TYPE = {"asset": "Assets", "liability": "Liabilities", "revenue": "Net revenue"}
+
+
+@projection
+def gl_accounts(chart: Frame) -> Frame:
+    return chart.with_columns(account_number="account", is_control=col.account.is_in(CONTROL_ACCOUNTS))
+
+
+@projection
+def gl_account_hierarchy(chart: Frame) -> Frame:
+    headings = literal("name parent", list(_HEADINGS.items()))
+    costs = when(col.account < 6000).then(lit("Cost of revenue")).otherwise(lit("Operating expenses"))
+    lines = chart.filter(~col.statement_line.is_in(list(_HEADINGS)), col.statement_line.is_first_distinct()).select(
+        name="statement_line", parent=col.account_type.replace_strict(_HEADING_OF_TYPE, default=costs)
+    )
+    nodes = numbered(
+        stack(headings, lines, chart.select("name", parent="statement_line", account_number="account")), "node_id"
+    )
+    parents = nodes.filter(col.account_number.is_null()).select(parent="name", parent_node_id="node_id")
+    return joined(nodes, parents, "parent")
+
+
+@projection
+def gl_cost_centers() -> Frame:
+    rows = [(COST_CENTERS[name], name, function) for function, names in _FUNCTIONS.items() for name in names]
+    return literal("cost_center_id name function", rows)
+
+
+@projection
+def gl_account_combinations(journal_lines: Frame, budget_lines: Frame) -> Frame:
+    uses = stack(
+        journal_lines.select("combination_id", "first_at"),
+        budget_lines.select("combination_id", first_at="approved_at"),
+    )
+    frame = with_segments(uses.group_by("combination_id").agg(created_at=col.first_at.min()))
+    frame = frame.with_columns(account_number="account", cost_center_id=col.cost_center.replace_strict(COST_CENTERS))
+    product = col.product_line.replace_strict(PRODUCT_LINES)
+    return frame.with_columns(
+        code=pl.format("{}-{}-0{}-0{}", "account", "cost_center_id", col.borough_id.fill_null(0), product)
+    )
+
+
+@projection
+def gl_posting_rules(posting_rules: Frame) -> Frame:
+    side = when(col.is_debit).then(lit("debit")).otherwise(lit("credit"))
+    return posting_rules.with_columns(side=side, account_number="account")
+
+
+@projection
+def gl_subledger_events__days(day_postings: Frame, posting_rules: Frame) -> Frame:
+    return _events(day_postings, posting_rules)
+
+
+@projection
+def gl_subledger_events__close(close_postings: Frame, posting_rules: Frame) -> Frame:
+    return _events(close_postings, posting_rules)
+
+
+def _events(postings: Frame, posting_rules: Frame) -> Frame:
+    firsts = postings.select("event_id", "source_id", "rule_id", "nth", accounting_date="day", occurred_at="at")
+    return attach(firsts.filter(nth=0), posting_rules, "rule_id", "event_type", "source_table")
+
+
+@projection
+def gl_subledger_lines__days(day_postings: Frame) -> Frame:
+    return _lines(day_postings)
+
+
+@projection
+def gl_subledger_lines__close(close_postings: Frame) -> Frame:
+    return _lines(close_postings)
+
+
+def _lines(postings: Frame) -> Frame:
+    return postings.with_columns(debit_cents=col.cents.clip(0), credit_cents=(-col.cents).clip(0), occurred_at="at")
+
+
+@projection
+def gl_journals(journals: Frame) -> Frame:
+    return journals.with_columns(accounting_date="day")
+
+
+@projection
+def gl_journal_lines(journal_lines: Frame) -> Frame:
+    return journal_lines.with_columns(
+        debit=when(col.cents > 0).then("cents"), credit=when(col.cents < 0).then(-col.cents)
+    )
+
+
+@projection
+def gl_journal_status_events(journals: Frame) -> Frame:
+    reviews = (
+        journals.select("journal_id", "on_behalf_of", status=lit(status), occurred_at=at, employee_id="reviewed_by")
+        for status, at in (("rejected", "rejected_at"), ("approved", "approved_at"))
+    )
+    postings = journals.select("journal_id", status=lit("posted"), occurred_at="posted_at", employee_id="posted_by")
+    return numbered(stack(*reviews, postings).drop_nulls("occurred_at"), "event_id", "occurred_at", "journal_id")
+
+
+@projection
+def gl_period_closes(period_closes: Frame) -> Frame:
+    return period_closes
+
+
+@projection
+def gl_balances(period_balances: Frame) -> Frame:
+    return period_balances.with_columns(
+        opening_balance=col.closing_cents - col.debit_cents + col.credit_cents,
+        period_debits="debit_cents",
+        period_credits="credit_cents",
+        closing_balance="closing_cents",
+    )
+
+
+@projection
+def gl_budget_versions(budget_versions: Frame) -> Frame:
+    return budget_versions
+
+
+@projection
+def gl_budget_lines(budget_lines: Frame) -> Frame:
+    return budget_lines.with_columns(amount="cents")
+
+
+@projection
+def truth_ledger_accounts(chart: Frame) -> Frame:
+    return chart
+
+
+@projection
+def truth_journal_lines(journal_lines: Frame, boroughs: Frame) -> Frame:
+    return attach(with_segments(journal_lines), boroughs, "borough_id", borough="name")
+
+
+@projection
+def truth_budget_lines(budget_lines: Frame, boroughs: Frame) -> Frame:
+    return attach(with_segments(budget_lines), boroughs, "borough_id", borough="name")
