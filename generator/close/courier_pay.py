@@ -11,7 +11,7 @@ from fiveboro.generator.ledger import booking
 from fiveboro.generator.world.pay_terms import pay_period, quest_round
 
 WEEK = ("courier_id", "pay_period_id")
-# In the periods that ended on these days, the top-up run passed over whoever had cashed out on the Sunday.
+# In the periods that ended on these days, the top-up run passed over whoever had cashed out during the week.
 _FAULTY_RUNS = day_number("2024-06-09"), day_number("2024-09-29")
 
 
@@ -29,10 +29,11 @@ def quest_enrollments(courier_days: Frame, couriers: Frame, quests: Frame, dice:
     roll = dice.by("courier_id", "quest_id")
     worked = courier_days.filter(col.trips > 0).select("courier_id", "trips", round=quest_round(col.day))
     frame = stack(worked, worked.with_columns(col("round") + 1, trips=0)).group_by("courier_id", "round").sum()
-    frame = attach(frame, couriers, "courier_id", "borough_id", "first_day", "last_day")
+    frame = attach(frame, couriers, "courier_id", "borough_id", "first_day", "last_day", "suspended_day", "resumed_day")
     frame = frame.join(quests.drop("name", "borough"), on=["borough_id", "round"]).filter(
         col.first_day < col.starts_on - 2,
         col.last_day >= col.starts_on,
+        ~col.starts_on.is_between("suspended_day", col.resumed_day + 2).fill_null(False),
         roll.chance("opts in", 0.2 + 0.5 * (col.trips / col.target_trips).clip(0, 1)),
     )
     opted_at = roll.time_on("hour", col.starts_on - roll.between("days ahead", 1, 2), 10, 24)
@@ -65,12 +66,12 @@ def courier_work_weeks(
         col("^.*_seconds$").sum(), days_worked=col.day.n_unique()
     )
     frame = joined(frame.sort("pay_period_id", "courier_id"), courier_earning_weeks, *WEEK)
-    frame = joined(frame, courier_cashouts.group_by(WEEK).agg(last_cashout_day=col.day.max()), *WEEK)
+    frame = joined(frame, courier_cashouts.group_by(WEEK).agg(cashouts=pl.len()), *WEEK)
     frame = attach(frame, courier_pay_periods, "pay_period_id", "ends_on", "closed_at", "minimum_hourly_cents")
     frame = frame.with_columns(col("trips", "trip_pay_cents", "quest_cents", "tip_cents").fill_null(0))
     earned = col.trip_pay_cents + col.quest_cents
     shortfall = (_minimum_for(col.trip_seconds) - earned).clip(0)
-    is_passed_over = col.ends_on.is_between(*_FAULTY_RUNS) & col.last_cashout_day.eq_missing(col.ends_on)
+    is_passed_over = col.ends_on.is_between(*_FAULTY_RUNS) & col.cashouts.is_not_null()
     frame = frame.with_columns(
         individual_cents=shortfall * ~is_passed_over, missed_top_up_cents=shortfall * is_passed_over
     )

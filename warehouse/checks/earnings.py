@@ -159,14 +159,14 @@ INDIVIDUAL_MINIMUM = Check(
     "each courier's pay meets the minimum for their trip time",
     f"""
     WITH {WORK_WEEKS},
-    -- The planted breach: in these weeks, a courier who cashed out on the Sunday got no top-up at all.
+    -- The planted breach: in these weeks, a courier who had cashed out and fell short got no top-up at all.
     passed_over AS (
-        SELECT courier_id, business_date(requested_at) AS day FROM earn_instant_cashouts
-        WHERE day BETWEEN DATE '2024-06-09' AND DATE '2024-09-29'
+        SELECT courier_id, date_trunc('week', business_date(requested_at)) AS starts_on FROM earn_instant_cashouts
+        WHERE starts_on BETWEEN DATE '2024-06-03' AND DATE '2024-09-29'
     )
     SELECT courier_id, pay_period_id, pay_cents
     FROM work_weeks AS w
-    ANTI JOIN passed_over AS p ON p.courier_id = w.courier_id AND p.day = w.ends_on AND w.top_ups = 0
+    ANTI JOIN passed_over AS p ON p.courier_id = w.courier_id AND p.starts_on = w.starts_on AND w.top_ups = 0
     WHERE coalesce(pay_cents, 0) * 3600 < minimum_hourly_cents * trip_seconds
     """,
 )
