@@ -1,0 +1,105 @@
+"""Every order came out of a session and a cart, and sessions could have happened."""
+
+from fiveboro.warehouse.check import Check, band
+
+_PLACED = """
+    SELECT DISTINCT session_id, (payload ->> 'cart_id')::BIGINT AS cart_id, (payload ->> 'order_id')::BIGINT AS order_id
+    FROM app_events WHERE event_name = 'order_placed'
+"""
+
+ORDER_SESSIONS = Check(
+    "each order has a session of its own, on its account, device and release",
+    f"""
+    WITH placed AS ({_PLACED})
+    SELECT order_id
+    FROM ord_orders AS o FULL JOIN placed USING (order_id) LEFT JOIN app_sessions AS s USING (session_id)
+    WHERE (o.account_id = s.account_id AND o.device_id = s.device_id AND o.release_id = s.release_id) IS NOT TRUE
+    UNION ALL SELECT min(order_id) FROM placed GROUP BY session_id HAVING count(*) > 1
+    """,
+)
+
+CARTS = Check(
+    "a cart's adds less its removals equal its order's lines",
+    f"""
+    SELECT order_id, item_id, sum(units) AS units_apart
+    FROM (
+        SELECT order_id, item_id, unit_price_cents, if(action = 'add', quantity, -quantity) AS units
+        FROM app_cart_events JOIN ({_PLACED}) USING (cart_id)
+        UNION ALL SELECT order_id, item_id, unit_price_cents, -quantity FROM ord_lines
+    )
+    GROUP BY order_id, item_id, unit_price_cents HAVING sum(units) <> 0
+    """,
+)
+
+ACCOUNTS_ACTIVE = Check(
+    "a signed-in session starts while its account is active, on a device that it has signed in on",
+    """
+    SELECT session_id, status
+    FROM (FROM app_sessions WHERE account_id IS NOT NULL) AS s
+    ASOF LEFT JOIN cust_account_events AS e ON e.account_id = s.account_id AND s.started_at >= e.occurred_at
+    LEFT JOIN cust_device_links AS l ON l.account_id = s.account_id AND l.device_id = s.device_id
+    WHERE (status = 'active' AND linked_at <= started_at) IS NOT TRUE
+    """,
+)
+
+FUNNEL = Check(
+    "a session starts, views a store, fills its cart there and only then orders",
+    f"""
+    WITH views AS (SELECT session_id, store_id, min(viewed_at) AS viewed_at FROM app_store_views GROUP BY ALL),
+    changes AS (
+        SELECT cart_id, min(occurred_at) AS first_at, max(occurred_at) AS last_at FROM app_cart_events GROUP BY ALL
+    ),
+    orders AS (SELECT cart_id, store_id AS ordered_from, placed_at FROM ({_PLACED}) JOIN ord_orders USING (order_id))
+    SELECT cart_id
+    FROM app_carts
+    JOIN app_sessions USING (session_id)
+    LEFT JOIN views USING (session_id, store_id)
+    LEFT JOIN changes USING (cart_id)
+    LEFT JOIN orders USING (cart_id)
+    WHERE (started_at <= viewed_at AND viewed_at <= created_at AND created_at = first_at) IS NOT TRUE
+        OR last_at > placed_at OR ordered_from <> store_id
+    """,
+)
+
+SEARCH_VIEWS = Check(
+    "a store reached from a search was among its results",
+    """
+    SELECT view_id
+    FROM (FROM app_store_views WHERE source <> 'feed') LEFT JOIN app_search_results USING (search_id, store_id)
+    WHERE (shown_at <= viewed_at) IS NOT TRUE
+    """,
+)
+
+RESULTS_LIVE = Check(
+    "a search lists only stores that are live that business day",
+    """
+    WITH shown AS (SELECT DISTINCT store_id, business_date(shown_at) AS day FROM app_search_results),
+    statuses AS (SELECT store_id, status, business_date(occurred_at) AS day FROM mer_store_status_events)
+    SELECT store_id, shown.day FROM shown ASOF LEFT JOIN statuses USING (store_id, day)
+    WHERE status IS DISTINCT FROM 'live'
+    """,
+)
+
+FIRST_LOGINS = Check(
+    "an account's first use of a device in the year is a successful login",
+    """
+    SELECT l.account_id, l.device_id
+    FROM cust_device_links AS l
+    ANTI JOIN (FROM app_logins WHERE result = 'success') AS a
+        ON a.account_id = l.account_id AND a.device_id = l.device_id AND a.attempted_at = l.linked_at
+    WHERE business_date(linked_at) BETWEEN DATE '2024-01-01' AND DATE '2024-12-31'
+    """,
+)
+
+CONVERSION = band(
+    "the share of a platform's sessions that end in an order",
+    0.12,
+    0.55,
+    """
+    SELECT platform, sum(orders) / sum(sessions) AS value
+    FROM (SELECT release_id, count(*) AS sessions FROM app_sessions GROUP BY ALL)
+    LEFT JOIN (SELECT release_id, count(*) AS orders FROM ord_orders GROUP BY ALL) USING (release_id)
+    JOIN ref_app_releases USING (release_id)
+    GROUP BY platform
+    """,
+)
