@@ -12,7 +12,7 @@ from fiveboro.generator.world.app_clients import NETWORK, USUAL_ERROR_BPS, bot_c
 from fiveboro.generator.world.mealtimes import waking_instant
 
 # Sessions for each order, before those that could not have happened are dropped.
-_SECOND_VISITS, _BROWSERS, _VISITORS, _BOTS = 0.45, 0.85, 0.42, 0.1
+_SECOND_VISITS, _BROWSERS, _VISITORS, _BOTS = 0.45, 0.9, 0.42, 0.1
 # By platform id: iOS users are the least given to looking without buying.
 _IDLENESS = {1: 0.68, 2: 0.88, 3: 1.0}
 _QUIET_SECONDS = 5 * MINUTE

@@ -19,7 +19,7 @@ _TURNS = 8
 def shopping_carts(looks: Frame, app_visits: Frame, checkout_faults: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """A cart that is left behind never gets as far as a quote."""
     roll = dice.by("session_id")
-    is_tempted = col.is_open & ~col.is_bot & roll.chance("tempted", 0.36)
+    is_tempted = col.is_open & ~col.is_bot & roll.chance("tempted", 0.42)
     frame = looks.filter("is_last", "is_viewed", col.is_goal | is_tempted).select("session_id", "store_id", "is_goal")
     visit = ("order_id", "account_id", "release_id", "day", "filling", "accepted_at", "placed_at")
     frame = attach(frame, app_visits, "session_id", *visit, created_at=col.started_at + col.looks * col.pace)

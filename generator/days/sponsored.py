@@ -32,7 +32,7 @@ def sponsored_clicks(
     frame = attach(
         frame, store_searches, "search_id", "session_id", "is_viewed", "is_goal", "is_bot", clicked_at="viewed_at"
     )
-    keenness = when(col.is_bot).then(0.5).when(col.is_goal).then(0.26).otherwise(0.55)
+    keenness = when(col.is_bot).then(0.3).when(col.is_goal).then(0.26).otherwise(0.62)
     frame = chunk.numbered(
         frame.filter("is_viewed", roll.chance("clicks", keenness)), "click_id", "clicked_at", "impression_id"
     )

@@ -28,7 +28,7 @@ def ad_campaigns(stores: Frame, size: Size, dice: Dice) -> Frame:
     daily_orders = col.popularity * size.orders / size.stores / 366
     terms = terms.with_columns(
         bid_cents=(store.skewed("bid", 47, 0.25) * roll.uniform("rebid", 0.9, 1.1)).cast(int) * 5,
-        daily_budget_cents=(roll.about("budget", daily_orders * 0.2, 0.5) + 2) * 500,
+        daily_budget_cents=(roll.about("budget", daily_orders * 0.25, 0.5) + 1) * 500,
         created_at=roll.time_on("created", col.start_day - roll.between("notice", 1, 2)),
         managed_by=when(col.brand_type == "chain")
         .then(store.choice("manager", {"account_manager": 7, "store": 3}))

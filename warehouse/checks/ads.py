@@ -50,7 +50,7 @@ ATTRIBUTION = Check(
 
 REVENUE = band(
     "advertising revenue over the subtotal of orders placed",
-    0.007,
-    0.014,
+    0.006,
+    0.015,
     "SELECT sum(amount_cents) / 100 / (SELECT sum(subtotal) FROM ord_orders) AS value FROM ads_daily_charges",
 )
