@@ -25,6 +25,7 @@ def dispatched_orders(cooking: Frame, zones: Frame) -> Frame:
     frame = cooking.select(
         *("order_id", "account_id", "store_id", "day", "is_pickup", "is_false_claim", "courier_delay", *_PLACES),
         *("confirmed_at", "ready_at", "promised_at", "cancelled_at", "cancel_reason", "dropoff_zone_id", "distance_m"),
+        "complaint",
         zone_id="store_zone_id",
         requested_at=col.released_at + _REQUEST_SECONDS,
         is_direct=col.priority_fee_cents > 0,

@@ -18,16 +18,21 @@ ON_CALL_BEFORE_RISE, ON_CALL_AFTER_RISE = 230, 130
 _ORDERS_PER_WORKER_WEEK = 47
 
 
+def dispatch_area(size: Size) -> pl.Expr:
+    """Where a courier stays for a day. Only a busy city has enough work to keep one in a neighbourhood."""
+    return col.neighborhood_id if size.orders >= SCALES["large"] else col.borough_id
+
+
 @fact
 def chained_trips(timed_trips: Frame, size: Size, dice: Dice) -> Frame:
-    """Each trip goes to the courier in its area who came free last. Only a busy city has areas within boroughs.
+    """Each trip goes to the courier in its area who came free last.
 
     `workday` and `lead_trip_id` are the first trips of the courier's day and of the shift.
     """
     trip = dice.by("trip_id")
     on_call = when(col.day < PAY_RISE_DAY).then(ON_CALL_BEFORE_RISE).otherwise(ON_CALL_AFTER_RISE)
     frame = timed_trips.with_columns(
-        area_id="neighborhood_id" if size.orders >= SCALES["large"] else "borough_id",
+        area_id=dispatch_area(size),
         online_at=col.accepted_at - trip.between("waited", 30, 120),
         free_at=col.ended_at + 15 + trip.about("on call", on_call, 0.7),
     )

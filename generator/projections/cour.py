@@ -1,7 +1,7 @@
 """Couriers and their time online."""
 
 import polars as pl
-from polars import col, when
+from polars import col, lit, when
 
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import projection
@@ -31,10 +31,50 @@ def cour_bank_accounts(courier_bank_accounts: Frame) -> Frame:
 
 
 @projection
-def cour_shifts(shifts: Frame) -> Frame:
-    return shifts.with_columns(business_date="day")
+def cour_shifts(worked_shifts: Frame) -> Frame:
+    return worked_shifts.with_columns(business_date="day")
 
 
 @projection
 def cour_shift_segments(shift_segments: Frame) -> Frame:
     return shift_segments.with_columns(trip_id=when(col.state == "trip").then("trip_id"))
+
+
+@projection
+def cour_background_checks(background_checks: Frame) -> Frame:
+    return background_checks.with_columns(result=when(col.is_clear).then(lit("clear")).otherwise(lit("failed")))
+
+
+@projection
+def cour_application_steps(application_steps: Frame) -> Frame:
+    return application_steps
+
+
+@projection
+def cour_documents(courier_documents: Frame) -> Frame:
+    return courier_documents
+
+
+@projection
+def cour_vehicles(courier_vehicles: Frame) -> Frame:
+    return courier_vehicles
+
+
+@projection
+def cour_devices(courier_devices: Frame) -> Frame:
+    return courier_devices
+
+
+@projection
+def cour_shift_reservations(shift_reservations: Frame) -> Frame:
+    return shift_reservations
+
+
+@projection
+def cour_tier_snapshots(courier_tiers: Frame) -> Frame:
+    return courier_tiers
+
+
+@projection
+def cour_incidents(courier_incidents: Frame) -> Frame:
+    return courier_incidents
