@@ -15,7 +15,7 @@ from fiveboro.generator.dice import Dice
 from fiveboro.generator.frames import Frame
 from fiveboro.warehouse.discovery import declared_in
 
-SPINE_FRAMES = ("placements", "credit_expiries")
+SPINE_FRAMES = ("placements", "credit_expiries", "membership_steps")
 
 
 class Stage(IntEnum):

@@ -1,5 +1,6 @@
 """An order at checkout: where it goes, what it costs and what the customer is promised."""
 
+import numpy as np
 import polars as pl
 from polars import col, when
 
@@ -8,6 +9,7 @@ from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, in_force, joined, repeated, share, stack
 from fiveboro.generator.plan import Chunk
+from fiveboro.generator.spine.treatments import Treatments
 from fiveboro.generator.world.apps import PLATFORMS
 from fiveboro.generator.world.city import ride_seconds, road_metres
 from fiveboro.generator.world.policies import policy
@@ -70,19 +72,35 @@ def situations(
 
 
 @fact
-def checkouts(situations: Frame, lines: Frame, stores: Frame, accounts: Frame, promotions: Frame, dice: Dice) -> Frame:
+def checkouts(
+    situations: Frame,
+    lines: Frame,
+    stores: Frame,
+    accounts: Frame,
+    promotions: Frame,
+    sponsorships: Frame,
+    planted_effects: Frame,
+    account_arms: Frame,
+    dice: Dice,
+) -> Frame:
     roll = dice.by("order_id")
     baskets = lines.group_by("order_id").agg(subtotal_cents=col.amount_cents.sum(), units=col.quantity.sum())
     frame = attach(joined(situations, baskets, "order_id"), stores, "store_id", "prep_seconds", "charges_for_bags")
     frame = attach(frame, accounts, "account_id", "generosity")
     frame = attach(frame, promotions, "promotion_id", "promotion_type", "promo_code", "^.*_(bps|cents)$")
-    frame = _with_promise(frame, roll)
-    frame = _with_charges(frame, roll)
+    frame = joined(frame, sponsorships, "order_id").with_columns(col.is_tax_exempt.fill_null(False))
+    treatments = Treatments(planted_effects, account_arms)
+
+    def nudge(metric: str) -> pl.Expr:
+        factor = treatments.factor(metric, frame["account_id"].to_numpy() - 1, frame["day"].to_numpy())
+        return pl.lit(pl.Series(np.broadcast_to(factor, len(frame))))
+
+    frame = _with_charges(_with_promise(frame, roll), roll.chance("rush", 0.08 * nudge("priority_rate")))
     discount = pl.min_horizontal(share(col.subtotal_cents, col.rate_bps), "cap_cents").fill_null(0)
     by_store = share(discount, col.store_share_bps.fill_null(0))
     preset_tip = roll.chance("preset", 0.75)
     tip = when(preset_tip).then(roll.choice("button", {200: 34, 300: 32, 400: 16, 500: 18}))
-    tips = ~col.is_pickup & roll.chance("tips", 0.25 * col.generosity)
+    tips = ~col.is_pickup & roll.chance("tips", (0.25 * col.generosity).clip(0, 0.7) * nudge("tip_rate"))
     frame = frame.with_columns(
         store_discount_cents=by_store,
         platform_discount_cents=discount - by_store,
@@ -92,11 +110,15 @@ def checkouts(situations: Frame, lines: Frame, stores: Frame, accounts: Frame, p
     # The store's own discount lowers the price that is taxed. Ours is a payment on the customer's behalf.
     taxable = col.subtotal_cents + col.charges_cents - col.store_discount_cents
     frame = frame.with_columns(
-        share(taxable, rate, 100_000).alias(f"{name}_tax_cents") for name, rate in SALES_TAX.items()
+        share(taxable * ~col.is_tax_exempt, rate, 100_000).alias(f"{name}_tax_cents")
+        for name, rate in SALES_TAX.items()
     )
     frame = frame.with_columns(tax_cents=pl.sum_horizontal(f"{name}_tax_cents" for name in SALES_TAX))
     total = taxable - col.platform_discount_cents + col.tax_cents + col.tip_cents
-    return frame.with_columns(total_cents=total, card_cents=total - col.wallet_cents - col.gift_cents)
+    food = col.subtotal_cents - col.store_discount_cents - col.platform_discount_cents
+    allowance = pl.min_horizontal(share(food, col.covered_bps), "allowance_cap_cents").fill_null(0)
+    frame = frame.with_columns(total_cents=total, corporate_cents=allowance)
+    return frame.with_columns(card_cents=col.total_cents - col.wallet_cents - col.gift_cents - col.corporate_cents)
 
 
 def _with_promise(frame: Frame, roll: Dice) -> Frame:
@@ -113,7 +135,7 @@ def _with_promise(frame: Frame, roll: Dice) -> Frame:
     return frame.with_columns(released_at=col.promised_at - col.quoted_minutes * MINUTE)
 
 
-def _with_charges(frame: Frame, roll: Dice) -> Frame:
+def _with_charges(frame: Frame, wants_priority: pl.Expr) -> Frame:
     is_delivery = ~col.is_pickup
     further_km = ((col.distance_m.fill_null(0) - 1) // 1_000).clip(0, 8)
     delivery_fee = (policy("delivery_fee_base") + further_km * policy("delivery_fee_per_km")) * is_delivery
@@ -122,11 +144,15 @@ def _with_charges(frame: Frame, roll: Dice) -> Frame:
     frame = frame.with_columns(
         delivery_fee_cents=delivery_fee * ~is_waived,
         service_fee_cents=share(col.subtotal_cents, service_rate) * is_delivery,
+        waived_delivery_cents=delivery_fee * is_waived,
+        waived_service_cents=(
+            share(col.subtotal_cents, policy("service_fee_rate")) - share(col.subtotal_cents, service_rate)
+        )
+        * is_delivery,
         small_order_fee_cents=policy("small_order_fee")
         * (is_delivery & (col.subtotal_cents < policy("small_order_below"))),
         regulatory_fee_cents=policy("regulatory_fee") * is_delivery,
-        priority_fee_cents=policy("priority_fee")
-        * (is_delivery & col.scheduled_for.is_null() & roll.chance("rush", 0.08)),
+        priority_fee_cents=policy("priority_fee") * (is_delivery & col.scheduled_for.is_null() & wants_priority),
         bag_fee_cents=policy("bag_fee") * col.charges_for_bags,
     )
     return frame.with_columns(charges_cents=pl.sum_horizontal(f"{charge}_cents" for charge in CHARGES))

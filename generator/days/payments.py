@@ -4,6 +4,7 @@ import polars as pl
 from polars import col, lit, when
 
 from fiveboro.generator.clock import DAY, HOUR, MINUTE
+from fiveboro.generator.days.subscriptions import CAPTURE_SECONDS
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, joined, repeated, share, stack
@@ -17,7 +18,14 @@ _TABLES = {"authorization": "pay_attempts", "capture": "pay_captures", "void": "
 
 @fact
 def intents(
-    orders: Frame, tip_changes: Frame, gift_cards: Frame, habits: Frame, cards: Frame, chunk: Chunk, dice: Dice
+    orders: Frame,
+    tip_changes: Frame,
+    gift_cards: Frame,
+    membership_bills: Frame,
+    habits: Frame,
+    cards: Frame,
+    chunk: Chunk,
+    dice: Dice,
 ) -> Frame:
     """A card is captured at `due_at`, or released then if its order `is_cancelled`."""
     for_orders = orders.select(
@@ -26,7 +34,7 @@ def intents(
         "day",
         "is_cancelled",
         "method_id",
-        "^(card|wallet|gift)_cents$",
+        "^(card|wallet|gift|corporate)_cents$",
         source_type=lit("order"),
         source_id="order_id",
         created_at="placed_at",
@@ -54,12 +62,28 @@ def intents(
             amount_cents="face_cents",
             created_at="sold_at",
         ),
+        membership_bills.select(
+            "account_id",
+            "method_id",
+            "day",
+            "amount_cents",
+            source_type=lit("subscription"),
+            source_id="billing_attempt_id",
+            created_at="attempted_at",
+            is_refused=~col.is_paid,
+        ),
     )
     frame = stack(
         for_orders.with_columns(tender=lit("card"), amount_cents="card_cents"),
         for_orders.with_columns(tender=lit("wallet"), amount_cents="wallet_cents", method_id=None),
         for_orders.with_columns(tender=lit("gift_card"), amount_cents="gift_cents", method_id=None),
-        at_once.with_columns(tender=lit("card"), due_at=col.created_at + 20, is_cancelled=False, is_refused=False),
+        for_orders.with_columns(tender=lit("corporate"), amount_cents="corporate_cents", method_id=None),
+        at_once.with_columns(
+            col.is_refused.fill_null(False),
+            tender=lit("card"),
+            due_at=col.created_at + CAPTURE_SECONDS,
+            is_cancelled=False,
+        ),
     ).filter(col.amount_cents > 0)
     moved_on = dice.by("account_id").between("migrated", MIGRATION_STARTS, MIGRATION_ENDS)
     processor = when(col.day >= moved_on).then(CURRENT).otherwise(LEGACY).cast(pl.Int64)
@@ -73,10 +97,9 @@ def intents(
 def refunds(orders: Frame, substitutions: Frame, tip_changes: Frame, intents: Frame, dice: Dice) -> Frame:
     """All go to the order's card, and together they never pass what it paid."""
     roll = dice.by("order_id")
-    removed = substitutions.filter(action="removed").select(
-        "order_id", removed_cents=share(col.amount_cents, 108_875, 100_000)
-    )
-    frame = joined(orders, removed, "order_id").with_columns(col.removed_cents.fill_null(0))
+    removed = substitutions.filter(action="removed").select("order_id", removed_cents="amount_cents")
+    with_tax = share(col.removed_cents, when(col.is_tax_exempt).then(100_000).otherwise(108_875), 100_000)
+    frame = joined(orders, removed, "order_id").with_columns(removed_cents=with_tax.fill_null(0))
     part = {"late": 25, "missing_item": 35, "wrong_item": 50, "food_quality": 45}
     asked = col.subtotal_cents * col.complaint.replace_strict(part, default=None) / 100 * roll.uniform("part", 0.5, 1.5)
     most = col.card_cents - col.tip_cents - col.removed_cents

@@ -6,9 +6,10 @@ from polars import col, when
 from fiveboro.generator.clock import FIRST_DAY, NEVER
 from fiveboro.generator.facts import Facts
 from fiveboro.generator.frames import attach
-from fiveboro.generator.spine.arrays import Array, array, chance, exponential, weighted_rows
+from fiveboro.generator.spine.arrays import Array, array, chance, weighted_rows
+from fiveboro.generator.spine.memberships import Memberships
+from fiveboro.generator.spine.treatments import Treatments
 
-MEMBERSHIP_TERM_DAYS = 30
 _LAPSED_APPETITE = 0.025
 _MEMBER_APPETITE = 1.5
 
@@ -40,7 +41,8 @@ _THIEF_DAYS = 2
 
 
 class Crowd:
-    def __init__(self, world: Facts, rng: np.random.Generator) -> None:
+    def __init__(self, world: Facts, treatments: Treatments, rng: np.random.Generator) -> None:
+        self._treatments = treatments
         accounts, habits = world["accounts"], world["habits"]
         count = len(accounts)
         self.opened_day, self.opened_at = array(accounts, "opened_day"), array(accounts, "opened_at")
@@ -68,16 +70,18 @@ class Crowd:
         self.has_ordered = is_old.copy()
         self.is_lapsed = is_old & (self._quitting < 0) & chance(rng, 0.42 / (1 + 0.3 * self._appetite))
         self.favorite = np.full(count, -1)
-        self._member_until = np.zeros(count, dtype=np.int64)
-        members = np.flatnonzero(is_old & ~self.is_lapsed & chance(rng, 0.1 * self._appetite))
-        self._enroll(members, FIRST_DAY - (rng.random(len(members)) * MEMBERSHIP_TERM_DAYS).astype(np.int64), rng)
+        self.memberships = Memberships(world, treatments)
+        is_settled = (self.opened_day < FIRST_DAY - 31) & ~self.is_lapsed
+        self.memberships.carry_over(np.flatnonzero(is_settled & chance(rng, 0.11 * self._appetite)), rng)
 
     def can_order(self, rows: Array | slice, day: int) -> Array:
         allowed: Array = (day < self._stopped[rows]) | (day > self._resumed[rows])
         return allowed
 
-    def is_member(self, rows: Array | slice, day: int) -> Array:
-        return self._member_until[rows] > day
+    def may_join(self, rows: Array) -> Array:
+        """The membership is offered from the second order on, and throwaway accounts never take it."""
+        allowed: Array = self.has_ordered[rows] & (self._quitting[rows] < 0)
+        return allowed
 
     def is_hijacked(self, rows: Array, day: int) -> Array:
         since = day - self.moved_day[rows]
@@ -87,26 +91,22 @@ class Crowd:
     def opened_on(self, day: int) -> Array:
         return np.arange(*np.searchsorted(self.opened_day, [day, day + 1]))
 
-    def choose(self, day: int, count: int, rng: np.random.Generator) -> Array:
-        """Accounts opened before today, one for each order."""
+    def choose(self, day: int, count: int, lure: float, rng: np.random.Generator) -> Array:
+        """Accounts opened before today, one for each order. `lure` multiplies the chance that a lapsed one is back."""
         known = slice(0, np.searchsorted(self.opened_day, day))
-        keenness = np.where(self.is_member(known, day), _MEMBER_APPETITE, 1.0)
-        keenness = np.where(self.is_lapsed[known], self._comeback[known], keenness)
+        keenness = np.where(self.memberships.is_member[known], _MEMBER_APPETITE, 1.0)
+        keenness = np.where(self.is_lapsed[known], self._comeback[known] * lure, keenness)
+        keenness *= self._treatments.factor("orders_per_account", known, day)
         weights = self._appetite[known] * keenness * self.can_order(known, day)
         weights[self._victims[self.is_hijacked(self._victims, day)]] = _THIEF_APPETITE
         return weighted_rows(weights, np.sort(rng.random(count)))
 
-    def react(self, rows: Array, day: int, letdown: Array, completed: Array, rng: np.random.Generator) -> None:
-        """After their orders some accounts lapse, more so when let down, and some of the rest become members."""
+    def react(self, rows: Array, letdown: Array, completed: Array, rng: np.random.Generator) -> None:
+        """After their orders some accounts lapse, more so when let down."""
         usual = np.where(self.has_ordered[rows], 0.03 / (0.3 + self._appetite[rows]), 0.24)
         quitting = np.where(self._quitting[rows] < 0, usual * (1 + 2 * letdown) + 0.04 * letdown, self._quitting[rows])
-        quits = chance(rng, np.where(self.is_member(rows, day), 0.3, 1) * quitting)
+        quits = chance(rng, np.where(self.memberships.is_member[rows], 0.3, 1) * quitting)
         self.is_lapsed[rows] = False
         self.is_lapsed[rows[quits]] = True
         self.has_ordered[rows[completed]] = True
-        joins = ~quits & ~self.is_member(rows, day) & chance(rng, 0.028 * (self._quitting[rows] < 0))
-        self._enroll(np.unique(rows[joins]), day + 1, rng)
-
-    def _enroll(self, rows: Array, first_day: Array | int, rng: np.random.Generator) -> None:
-        terms = 1 + exponential(rng, np.full(len(rows), 6.0)).astype(np.int64)
-        self._member_until[rows] = first_day + terms * MEMBERSHIP_TERM_DAYS
+        self.memberships.grievance[rows] = letdown

@@ -42,13 +42,15 @@ def draw_outcomes(
     sloppiness: Array,
     claimants: Claimants,
     has_time: Array,
+    shortage_factor: Array,
+    cancellation_factor: Array,
 ) -> Outcomes:
     """Slow kitchens, the rush and bad weather make orders late, and lateness brings complaints."""
     kitchen = exponential(rng, slowness * (40 + 130 * rush)).clip(0, 3_000)
-    is_short_staffed = ~is_pickup & chance(rng, 0.07 + 0.1 * rush + 0.4 * roughness)
+    is_short_staffed = ~is_pickup & chance(rng, (0.07 + 0.1 * rush + 0.4 * roughness) * shortage_factor)
     courier = exponential(rng, is_short_staffed * (420 + 300 * roughness)).clip(0, 2_700)
     delay = kitchen + courier
-    is_cancelled = chance(rng, 0.0155 + 0.02 * roughness + 0.05 * (delay > 1_200))
+    is_cancelled = chance(rng, (0.0155 + 0.02 * roughness + 0.05 * (delay > 1_200)) * cancellation_factor)
 
     odds = np.stack(
         [

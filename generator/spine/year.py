@@ -17,6 +17,7 @@ from fiveboro.generator.spine.balances import Balances
 from fiveboro.generator.spine.crowd import Crowd
 from fiveboro.generator.spine.outcomes import COMPLAINTS, REMEDIES, Claimants, draw_outcomes
 from fiveboro.generator.spine.storefronts import Storefronts
+from fiveboro.generator.spine.treatments import Switchback, Treatments
 from fiveboro.generator.world.belongings import SIGNUP_SECONDS
 from fiveboro.generator.world.mealtimes import WEEKDAY, WEEKEND, DemandCurve
 from fiveboro.generator.world.policies import REFERRAL_REWARD_CENTS
@@ -24,6 +25,7 @@ from fiveboro.generator.world.promotions import STORE_OFFER, WELCOME, WINBACK
 
 Today = dict[str, Any]
 _OFFICES_EMPTY = 15 * HOUR
+_OFF_SEASON = (0, 1.0)
 
 
 def run_year(world: Facts, size: Size, dice: Dice) -> Iterator[tuple[Chunk, dict[str, Frame]]]:
@@ -39,12 +41,13 @@ def run_year(world: Facts, size: Size, dice: Dice) -> Iterator[tuple[Chunk, dict
         placements = numbered(_readable(pl.concat(placed)), "order_id", first=first_order_id)
         chunk = Chunk(number, days, first_order_id, len(placements))
         first_order_id += len(placements)
-        yield chunk, {"placements": placements, "credit_expiries": pl.concat(expired)}
+        steps = market.memberships.hand_over()
+        yield chunk, {"placements": placements, "credit_expiries": pl.concat(expired), "membership_steps": steps}
 
 
 def _readable(placements: Frame) -> Frame:
     return placements.with_columns(
-        col("promotion_id", "gift_card_id", "rewarded_account_id").replace(0, None),
+        col("promotion_id", "gift_card_id", "rewarded_account_id", "subscription_id").replace(0, None),
         complaint=pl.lit(pl.Series(COMPLAINTS)).gather(col.complaint),
         remedy=pl.lit(pl.Series(REMEDIES)).gather(col.remedy),
     )
@@ -53,14 +56,17 @@ def _readable(placements: Frame) -> Frame:
 class _Market:
     def __init__(self, world: Facts, dice: Dice) -> None:
         self._dice = dice
-        self._crowd = Crowd(world, dice.stream("crowd"))
+        self._treatments = Treatments(world["planted_effects"], world["account_arms"])
+        self._switchback = Switchback(world)
+        self._crowd = Crowd(world, self._treatments, dice.stream("crowd"))
+        self.memberships = self._crowd.memberships
         self._stores = Storefronts(world)
         self.balances = Balances(world)
         self._offer_days = [array(world["store_offers"], bound, NEVER) for bound in ("first_day", "last_day")]
         self._seasonal = {
-            day: promotion["promotion_id"]
-            for promotion in world["promotions"].filter(promotion_type="seasonal").iter_rows(named=True)
-            for day in range(promotion["first_day"], promotion["first_day"] + promotion["days"])
+            day: (promotion["promotion_id"], promotion["comeback_factor_bps"] / 10_000)
+            for promotion in world["promotion_lifts"].iter_rows(named=True)
+            for day in range(promotion["first_day"], promotion["last_day"] + 1)
         }
 
     def trade(self, today: Today) -> Frame:
@@ -69,6 +75,8 @@ class _Market:
         rng = self._dice.stream(f"day {day}")
         curve = WEEKEND if today["iso_weekday"] >= 6 else WEEKDAY
         stores.open_for(day, today["iso_weekday"])
+        self.memberships.bill(day, rng)
+        self.memberships.reconsider(day, crowd.is_lapsed, rng)
         newcomers = self._first_orders(today, rng)
         regulars = self._repeat_orders(today, today["orders"] - len(newcomers[0]), curve, rng)
         account, store, seconds, is_away = (np.concatenate(pair) for pair in zip(newcomers, regulars, strict=True))
@@ -87,6 +95,8 @@ class _Market:
             stores.sloppiness[store],
             Claimants(crowd.false_claims[account], crowd.is_colluder[account], crowd.knows_an_agent[account]),
             has_time=stores.closes[store] - seconds > 3 * HOUR,
+            shortage_factor=self._switchback.factor(store, day, seconds),
+            cancellation_factor=self._treatments.factor("cancellation_rate", account, day),
         )
         completed = ~outcomes.is_cancelled
         is_days_first = np.zeros(len(account), dtype=bool)
@@ -97,12 +107,14 @@ class _Market:
         wallet, gift = self.balances.spend(account, day, may_spend, completed)
         referrer = crowd.referrer[account]
         earns_reward = is_debut & completed & (referrer >= 0) & crowd.can_order(referrer, day)
-        is_member = crowd.is_member(account, day)
+        is_offered = is_days_first & ~is_hijacked & crowd.may_join(account)
+        self.memberships.offer(account[is_offered], day, today["starts_at"] + seconds[is_offered], rng)
+        is_member = self.memberships.is_member[account]
 
         credited = outcomes.credit_cents > 0
         self.balances.credit(account[credited], outcomes.credit_cents[credited], day)
         self.balances.credit(referrer[earns_reward], REFERRAL_REWARD_CENTS, day)
-        crowd.react(account, day, outcomes.letdown, completed, rng)
+        crowd.react(account, outcomes.letdown, completed, rng)
         pleased = ~is_away & (outcomes.letdown == 0) & (rng.random(len(account)) < 0.4)
         crowd.favorite[account[pleased & is_days_first]] = store[pleased & is_days_first]
         return Frame(
@@ -116,6 +128,7 @@ class _Market:
                 "is_hijacked": is_hijacked,
                 "is_pickup": is_pickup,
                 "is_member": is_member,
+                "subscription_id": self.memberships.subscription_id[account] * is_member,
                 "promotion_id": promotion,
                 "wallet_cents": wallet,
                 "gift_cents": gift,
@@ -140,7 +153,8 @@ class _Market:
         self, today: Today, count: int, curve: DemandCurve, rng: np.random.Generator
     ) -> tuple[Array, ...]:
         crowd, stores = self._crowd, self._stores
-        account = crowd.choose(today["day"], count, rng)
+        _, lure = self._seasonal.get(today["day"], _OFF_SEASON)
+        account = crowd.choose(today["day"], count, lure, rng)
         away = np.where(crowd.moved_day[account] < today["day"], 0.9, 0.38 if curve is WEEKDAY else 0.08)
         away = np.where(crowd.is_victim[account], crowd.is_hijacked(account, today["day"]), away)
         is_away = (crowd.elsewhere_from[account] < today["starts_at"]) & (rng.random(count) < away)
@@ -156,10 +170,17 @@ class _Market:
         return account, store, seconds.clip(opens, last - 1), is_away
 
     def _promotions(self, day: int, store: Array, is_debut: Array, is_return: Array, rng: np.random.Generator) -> Array:
-        """At most one for each order, and the most generous first."""
-        luck = rng.random((2, len(store)))
+        """At most one for each order, and the most generous first. Whoever a seasonal one lured back uses it."""
+        luck = rng.random((3, len(store)))
+        seasonal, lure = self._seasonal.get(day, _OFF_SEASON)
         has_offer = (self._offer_days[0][store] <= day) & (day <= self._offer_days[1][store])
         return np.select(
-            [is_debut & (luck[0] < 0.88), is_return & (luck[0] < 0.55), has_offer & (luck[1] < 0.7), luck[0] < 0.4],
-            [WELCOME, WINBACK, STORE_OFFER, self._seasonal.get(day, 0)],
+            [
+                is_debut & (luck[0] < 0.88),
+                is_return & (luck[2] * lure > 1),
+                is_return & (luck[0] < 0.55),
+                has_offer & (luck[1] < 0.7),
+                luck[0] < 0.4,
+            ],
+            [WELCOME, seasonal, WINBACK, STORE_OFFER, seasonal],
         )

@@ -65,6 +65,12 @@ ORDERS = table(
     card_cents=Cents("The part paid by card"),
     wallet_cents=Cents("The part paid by wallet"),
     gift_cents=Cents("The part paid by gift card"),
+    corporate_cents=Cents("The part paid by an employer's allowance"),
+    company_id=Int("That employer", null="with no allowance"),
+    is_tax_exempt=Flag("Whether that employer's exemption freed it of sales tax"),
+    subscription_id=Int("The membership that it was priced under", null="with none"),
+    waived_delivery_cents=Cents("The delivery fee that the membership saved"),
+    waived_service_cents=Cents("The service fee that the membership saved"),
 )
 
 LINES = table(
