@@ -16,3 +16,8 @@ def hr_employees(employees: Frame) -> Frame:
 @projection
 def hr_assignments(job_assignments: Frame) -> Frame:
     return job_assignments.rename({"hourly_cents": "hourly_rate"})
+
+
+@projection
+def hr_payroll_lines(payroll_lines: Frame) -> Frame:
+    return payroll_lines.rename({"amount_cents": "amount", "pay_day": "pay_date"})

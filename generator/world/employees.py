@@ -131,3 +131,10 @@ def job_assignments(employees: Frame, office_seats: Frame, dice: Dice) -> Frame:
     entered = col.effective_from - when(col.reason == "termination").then(1).otherwise(0)
     frame = joined(frame, holders, "manager_seat").with_columns(recorded_at=roll.time_on("entered", entered, 9, 12))
     return numbered(frame, "assignment_id", "recorded_at", "employee_id")
+
+
+@fact
+def lasting_staff(employees: Frame, office_seats: Frame) -> Frame:
+    """Those who stay in one job all year, and so can sign for their department on any day. Its head has `place` 0."""
+    staff = attach(employees, office_seats, "seat", "is_lasting", "place")
+    return staff.filter("is_lasting").select("employee_id", "cost_center", "place")

@@ -32,3 +32,26 @@ ASSIGNMENTS = table(
     hourly_rate=Dollars("Pay for an hour"),
     recorded_at=Utc("When it was entered"),
 )
+
+PAYROLL_LINES = table(
+    "hr_payroll_lines",
+    "a component of an employee's pay in a pay run",
+    key="line_id",
+    recorded="processed_at",
+    line_id=Int("The line"),
+    pay_run=Int("The fortnight, from 1"),
+    employee_id=Ref("hr_employees", "The employee"),
+    cost_center=Code("The cost centre charged: theirs in the last week worked", COST_CENTERS),
+    period_start=Date("The fortnight's first Monday"),
+    period_end=Date("Its last Sunday"),
+    pay_date=Date("When the net pay is due"),
+    category=Code("The component's kind", "earning deduction net employer"),
+    component=Code(
+        "The component",
+        "regular overtime bonus federal_tax state_and_city_tax fica health_premium retirement net_pay "
+        "employer_fica employer_health employer_match",
+    ),
+    hours=Int("Hours paid", null="unless it is regular pay or overtime"),
+    amount=Dollars("The amount, always positive"),
+    processed_at=Utc("When the run was calculated"),
+)

@@ -1,0 +1,124 @@
+"""Bills as the payables clerks key them in, a few of them twice, and their payment."""
+
+import polars as pl
+from polars import col, lit, when
+
+from fiveboro.generator.clock import HOUR, LAST_DAY, instant_at, iso_weekday
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import fact
+from fiveboro.generator.frames import Frame, attach, joined, numbered, stack
+from fiveboro.generator.world.books import EXTRACT_DAY
+from fiveboro.generator.world.working_days import working_day
+
+_BILL = ("supplier_id", "bill")
+_CLOSELY_WATCHED = ["rent", "advertising", "licenses", "insurance", "equipment"]
+_FEWEST_DUPLICATES = 12
+_NUMBER_STYLES = 4
+_THURSDAY = 4
+
+
+@fact
+def vendor_invoices(
+    billed_lines: Frame, suppliers: Frame, vendor_records: Frame, lasting_staff: Frame, calendar: Frame, dice: Dice
+) -> Frame:
+    """`original_id` is the invoice that a credit note corrects, or that a duplicate repeats."""
+    bill, entry = dice.by(*_BILL), dice.by(*_BILL, "is_duplicate", "is_credit")
+    bills = _bills(billed_lines, suppliers, calendar, dice)
+    is_easy_to_miss = ~col.category.is_in(_CLOSELY_WATCHED)
+    candidates = bills.filter(is_easy_to_miss, col.entered_day < LAST_DAY - 60, col.overbilled_cents == 0)
+    # The system refuses a number that it already has, so only a copy that is typed differently gets in.
+    duplicates = candidates.filter(
+        (bill.uniform("resent") * pl.len().over("supplier_id")).rank("ordinal")
+        <= max(_FEWEST_DUPLICATES, len(bills) // 70)
+    ).with_columns(
+        is_duplicate=True,
+        has_order=False,
+        entered_day=working_day(col.entered_day + 1 + bill.about("resent after", 9, 0.7).clip(0, 40), calendar),
+        style=(col.style + bill.between("retyped", 1, _NUMBER_STYLES - 1)) % _NUMBER_STYLES,
+    )
+    credits = bills.filter(col.overbilled_cents > 0, bill.chance("contested", 0.55)).with_columns(
+        is_credit=True, total_cents=-col.overbilled_cents, invoice_day=col.entered_day + bill.between("agreed", 3, 20)
+    )
+    credits = credits.with_columns(entered_day=working_day(col.invoice_day + 1, calendar))
+    frame = stack(bills, duplicates, credits).filter(col.entered_day <= EXTRACT_DAY)
+    frame = frame.with_columns(entered_at=entry.time_on("entered", col.entered_day))
+    frame = numbered(frame, "invoice_id", "entered_at", *_BILL, "is_duplicate")
+
+    twins = vendor_records.filter(col.vendor_id != col.supplier_id)
+    frame = joined(frame, twins.select("supplier_id", twin_id="vendor_id", twin_at="created_at"), "supplier_id")
+    heads = lasting_staff.filter(place=0).select("cost_center", approved_by="employee_id")
+    clerks = lasting_staff.filter(col.cost_center == "finance", col.place > 0)["employee_id"]
+    under_twin = (col.twin_at < col.entered_at) & ~col.has_order & entry.chance("twin", 0.35 + 0.35 * col.is_duplicate)
+    return joined(frame, heads, "cost_center").with_columns(
+        vendor_id=when(under_twin).then("twin_id").otherwise("supplier_id"),
+        invoice_number=_typed_number(),
+        document_type=when(col.is_credit).then(lit("credit_note")).otherwise(lit("invoice")),
+        original_id=when(col.is_credit | col.is_duplicate).then(col.invoice_id.min().over(_BILL)),
+        due_day=when(~col.is_credit).then(col.invoice_day + col.terms_days),
+        entered_by=entry.pick("clerk", clerks),
+    )
+
+
+def _bills(billed_lines: Frame, suppliers: Frame, calendar: Frame, dice: Dice) -> Frame:
+    firm, bill = dice.by("supplier_id"), dice.by(*_BILL)
+    frame = billed_lines.group_by(*_BILL, "invoice_day").agg(
+        total_cents=col.amount_cents.sum(),
+        has_order=col.receipt_id.is_not_null().any(),
+        overbilled_cents=((col.amount_cents - col.matched_cents) * col.receipt_id.is_not_null()).sum(),
+    )
+    frame = attach(frame, suppliers, "supplier_id", "category", "cost_center", "terms_days", "payment_method")
+    # A vendor's numbers jump, because it has other customers.
+    issued = bill.between("others", 1, 40).cum_sum().over("supplier_id")
+    usual_style, any_style = (roll.between("style", 0, _NUMBER_STYLES - 1) for roll in (firm, bill))
+    longest_wait = when(col.category.is_in(_CLOSELY_WATCHED)).then(6).otherwise(45)
+    return frame.sort("supplier_id", "invoice_day", "bill").with_columns(
+        serial=firm.between("first number", 1_000, 60_000) + issued,
+        style=when(bill.chance("as usual", 0.7)).then(usual_style).otherwise(any_style),
+        entered_day=working_day(col.invoice_day + bill.about("in the tray", 4, 0.9).clip(0, longest_wait), calendar),
+        is_duplicate=False,
+        is_credit=False,
+    )
+
+
+def _typed_number() -> pl.Expr:
+    prefix = col.style.replace_strict({0: "INV-", 1: "INV", 2: "#", 3: ""})
+    digits = col.serial.cast(pl.String)
+    number = prefix + when(col.style < 2).then(digits.str.zfill(6)).otherwise(digits)
+    return when(col.is_credit).then("CN-" + digits).otherwise(number)
+
+
+@fact
+def vendor_invoice_lines(billed_lines: Frame, vendor_invoices: Frame) -> Frame:
+    """A duplicate is keyed without its purchase order. A credit note gives back what a line overbilled."""
+    headers = vendor_invoices.select(*_BILL, "invoice_id", "entered_at", "is_duplicate", "is_credit")
+    frame = billed_lines.with_row_index("row").join(headers, on=_BILL)
+    excess = col.amount_cents - col.matched_cents
+    frame = stack(
+        frame.filter(~col.is_credit, ~col.is_duplicate),
+        frame.filter("is_duplicate").drop("receipt_id", "order_line_id").with_columns(matched_cents=0),
+        frame.filter("is_credit", excess > 0).with_columns(
+            description="Overbilled: " + col.description,
+            quantity=1,
+            unit_cents=-excess,
+            amount_cents=-excess,
+            matched_cents=0,
+        ),
+    )
+    return numbered(frame, "invoice_line_id", "invoice_id", "row")
+
+
+@fact
+def vendor_payments(vendor_invoices: Frame, calendar: Frame, dice: Dice) -> Frame:
+    """Thursday's run pays what falls due within the week, net of credit notes. Some invoices miss a run or more."""
+    roll = dice.by("invoice_id")
+    credits = vendor_invoices.filter("is_credit").select(
+        invoice_id="original_id", credit_cents="total_cents", credited_day="entered_day"
+    )
+    frame = joined(vendor_invoices.filter(~col.is_credit), credits, "invoice_id")
+    ready = pl.max_horizontal(col.due_day - 6, col.entered_day + 1, col.credited_day + 1)
+    ready += roll.choice("held", {0: 82, 7: 11, 14: 5, 28: 2})
+    frame = frame.with_columns(paid_day=working_day(ready + (_THURSDAY - iso_weekday(ready)) % 7, calendar))
+    frame = frame.filter(col.paid_day <= EXTRACT_DAY).with_columns(
+        amount_cents=col.total_cents + col.credit_cents.fill_null(0), paid_at=instant_at(col.paid_day, 11 * HOUR)
+    )
+    return numbered(frame, "payment_id", "paid_at", "invoice_id")

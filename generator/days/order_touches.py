@@ -1,0 +1,47 @@
+"""The advertisements that customers saw between orders."""
+
+import polars as pl
+from polars import col, lit, when
+
+from fiveboro.generator.clock import DAY, FIRST_DAY, HOUR, LAST_DAY, MINUTE, business_day
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import fact, summary
+from fiveboro.generator.frames import Frame, attach, repeated
+from fiveboro.generator.plan import Chunk, Size
+from fiveboro.generator.world.campaigns import PROGRAM, campaign_for
+
+_SEARCH = PROGRAM["paid_search", "returning"]
+_PROGRAMS = {_SEARCH: 25, PROGRAM["paid_social", "reminders"]: 40, PROGRAM["display", "banners"]: 35}
+
+
+@fact
+def order_touches(situations: Frame, device_links: Frame, chunk: Chunk, size: Size, dice: Dice) -> Frame:
+    """Retargeting reaches only a device that we know. Half of the touches stray by days, and win nothing."""
+    roll = dice.by("order_id", "nth")
+    frame = situations.select("order_id", "account_id", "link_id", "device_id", "placed_at")
+    frame = repeated(frame, dice.by("order_id").choice("touches", {0: 78, 1: 15, 2: 5, 3: 2}), "nth")
+    frame = frame.with_columns(
+        program=roll.choice("program", _PROGRAMS), stray_days=roll.chance("strays", 0.5) * roll.between("days", -9, 9)
+    )
+    frame = frame.with_columns(is_click=(col.program == _SEARCH) | roll.chance("clicked", 0.22))
+    lead = 5 * MINUTE + roll.about("lead", when(col.is_click).then(25 * MINUTE).otherwise(16 * HOUR), 1.0)
+    frame = frame.with_columns(touched_at=col.placed_at - lead + col.stray_days * DAY)
+    frame = attach(frame, device_links, "link_id", "added_at")
+    frame = frame.with_columns(day=business_day(col.touched_at))
+    frame = frame.filter(col.touched_at > col.added_at, col.day.is_between(FIRST_DAY, LAST_DAY)).with_columns(
+        campaign_id=campaign_for(col.program, size),
+        touch_type=when(col.is_click).then(lit("click")).otherwise(lit("view")),
+        matched_at="touched_at",
+    )
+    return chunk.numbered(frame, "touch_id", "touched_at", "order_id", "nth")
+
+
+def touch_counts(touches: Frame) -> Frame:
+    return touches.group_by("campaign_id", "day").agg(
+        touches=pl.len().cast(pl.Int64), tracked_clicks=(col.touch_type == "click").sum().cast(pl.Int64)
+    )
+
+
+@summary
+def daily_order_touches(order_touches: Frame) -> Frame:
+    return touch_counts(order_touches)

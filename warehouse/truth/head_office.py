@@ -1,0 +1,128 @@
+"""Staff, their pay, and what they buy."""
+
+from fiveboro.warehouse.schema import Cents, Code, Date, Flag, Int, Text, Utc, table
+
+JOB_ASSIGNMENTS = table(
+    "job_assignments",
+    "an employee's job from a date",
+    key="assignment_id",
+    recorded="recorded_at",
+    assignment_id=Int("The assignment"),
+    employee_id=Int("The employee"),
+    first_name=Text("Their first name"),
+    last_name=Text("Their last name"),
+    effective_from=Date("Its first day; for a termination, the first day without them"),
+    reason=Code("What changed", "hire raise transfer new_manager termination"),
+    role=Text("The job title"),
+    cost_center=Text("The cost centre"),
+    manager_id=Int("Whom they report to", null="for the chief executive"),
+    weekly_hours=Int("Contracted hours a week"),
+    hourly_cents=Cents("Pay for an hour"),
+    recorded_at=Utc("When it was entered"),
+)
+
+PAYSLIPS = table(
+    "payslips",
+    "an employee's pay for a fortnight",
+    key="pay_run employee_id",
+    recorded="processed_at",
+    pay_run=Int("The fortnight"),
+    employee_id=Int("The employee"),
+    cost_center=Text("The cost centre charged"),
+    period_start=Date("Its first day"),
+    period_end=Date("Its last day"),
+    pay_day=Date("When it is paid"),
+    regular_hours=Int("Contracted hours paid"),
+    overtime_hours=Int("Hours paid at time and a half"),
+    regular_cents=Cents("Regular pay"),
+    overtime_cents=Cents("Overtime pay"),
+    bonus_cents=Cents("The bonus"),
+    gross_cents=Cents("All earnings"),
+    deduction_cents=Cents("All deductions"),
+    net_pay_cents=Cents("Earnings less deductions"),
+    employer_cents=Cents("Our taxes and benefits on top"),
+    processed_at=Utc("When the run was calculated"),
+)
+
+VENDOR_RECORDS = table(
+    "vendor_records",
+    "a vendor record, with the firm behind it",
+    key="vendor_id",
+    recorded="created_at",
+    vendor_id=Int("The record"),
+    supplier_id=Int("The firm, as the id of its first record"),
+    name=Text("The name on the record"),
+    firm_name=Text("The firm's plain name"),
+    category=Text("What it sells"),
+    created_at=Utc("When the record was set up"),
+)
+
+PURCHASE_ORDER_LINES = table(
+    "purchase_order_lines",
+    "a line of a purchase order",
+    key="order_line_id",
+    recorded="ordered_at",
+    order_line_id=Int("The line"),
+    purchase_order_id=Int("The purchase order"),
+    supplier_id=Int("The firm"),
+    cost_center=Text("The cost centre"),
+    account=Int("The account charged"),
+    description=Text("The goods or service"),
+    quantity=Int("Units ordered"),
+    unit_cents=Cents("The agreed price"),
+    ordered_at=Utc("When it was ordered"),
+)
+
+PURCHASE_RECEIPTS = table(
+    "purchase_receipts",
+    "a receipt",
+    key="receipt_id",
+    recorded="received_at",
+    receipt_id=Int("The receipt"),
+    order_line_id=Int("The line ordered"),
+    supplier_id=Int("The firm"),
+    quantity=Int("Units received"),
+    amount_cents=Cents("Their worth at the agreed price"),
+    received_at=Utc("When they came"),
+)
+
+VENDOR_INVOICES = table(
+    "vendor_invoices",
+    "an invoice or credit note as keyed in",
+    key="invoice_id",
+    recorded="entered_at",
+    invoice_id=Int("The document"),
+    vendor_id=Int("The vendor record"),
+    supplier_id=Int("The firm"),
+    category=Text("What the firm sells"),
+    cost_center=Text("The cost centre"),
+    is_credit=Flag("Whether it is a credit note"),
+    is_duplicate=Flag("Whether it repeats a bill that was already keyed in"),
+    original_id=Int("The invoice that it corrects or repeats", null="for a first invoice"),
+    invoice_day=Date("The date on it"),
+    due_day=Date("When it falls due", null="for a credit note"),
+    total_cents=Cents("Its total, negative for a credit note"),
+    entered_by=Int("The clerk"),
+    entered_at=Utc("When it was keyed in"),
+    paid_at=Utc("When it was paid", null="if it was not", known_at="paid_at"),
+    paid_cents=Cents("What was paid, net of its credit note", null="if it was not paid", known_at="paid_at"),
+)
+
+VENDOR_INVOICE_LINES = table(
+    "vendor_invoice_lines",
+    "a line of an invoice or credit note",
+    key="invoice_line_id",
+    recorded="entered_at",
+    invoice_line_id=Int("The line"),
+    invoice_id=Int("The document"),
+    receipt_id=Int("The receipt matched", null="without a purchase order"),
+    campaign_id=Int("The campaign billed", null="unless it is advertising"),
+    account=Int("The account that it is coded to"),
+    service_from=Date("The first day covered", null="for a single purchase"),
+    service_to=Date("The last day covered", null="for a single purchase"),
+    quantity=Int("Units billed"),
+    unit_cents=Cents("The price billed"),
+    amount_cents=Cents("The amount"),
+    matched_cents=Cents("The part that clears a receipt; with a receipt, the rest is the variance"),
+    entered_at=Utc("When it was keyed in"),
+)
