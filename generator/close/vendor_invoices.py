@@ -24,13 +24,13 @@ def vendor_invoices(
     """`original_id` is the invoice that a credit note corrects, or that a duplicate repeats."""
     bill, entry = dice.by(*_BILL), dice.by(*_BILL, "is_duplicate", "is_credit")
     bills = _bills(billed_lines, suppliers, calendar, dice)
+    twins = vendor_records.filter(col.vendor_id != col.supplier_id)
+    bills = joined(bills, twins.select("supplier_id", twin_id="vendor_id", twin_at="created_at"), "supplier_id")
     is_easy_to_miss = ~col.category.is_in(_CLOSELY_WATCHED)
     candidates = bills.filter(is_easy_to_miss, col.entered_day < LAST_DAY - 60, col.overbilled_cents == 0)
+    wariness = bill.uniform("resent") * pl.len().over("supplier_id") * when(col.twin_id.is_null()).then(4).otherwise(1)
     # The system refuses a number that it already has, so only a copy that is typed differently gets in.
-    duplicates = candidates.filter(
-        (bill.uniform("resent") * pl.len().over("supplier_id")).rank("ordinal")
-        <= max(_FEWEST_DUPLICATES, len(bills) // 70)
-    ).with_columns(
+    duplicates = candidates.filter(wariness.rank("ordinal") <= max(_FEWEST_DUPLICATES, len(bills) // 70)).with_columns(
         is_duplicate=True,
         has_order=False,
         entered_day=working_day(col.entered_day + 1 + bill.about("resent after", 9, 0.7).clip(0, 40), calendar),
@@ -44,8 +44,6 @@ def vendor_invoices(
     frame = frame.with_columns(entered_at=entry.time_on("entered", col.entered_day))
     frame = numbered(frame, "invoice_id", "entered_at", *_BILL, "is_duplicate")
 
-    twins = vendor_records.filter(col.vendor_id != col.supplier_id)
-    frame = joined(frame, twins.select("supplier_id", twin_id="vendor_id", twin_at="created_at"), "supplier_id")
     heads = lasting_staff.filter(place=0).select("cost_center", approved_by="employee_id")
     clerks = lasting_staff.filter(col.cost_center == "finance", col.place > 0)["employee_id"]
     under_twin = (col.twin_at < col.entered_at) & ~col.has_order & entry.chance("twin", 0.35 + 0.35 * col.is_duplicate)
