@@ -15,7 +15,7 @@ _LONGEST_BREAK = 6 * HOUR
 _LONGEST_PAUSE = HOUR
 # Median seconds on call after a trip. From the pay rise, reservations limit how many couriers are online.
 ON_CALL_BEFORE_RISE, ON_CALL_AFTER_RISE = 230, 130
-_ORDERS_PER_WORKER_WEEK = 47
+_ORDERS_PER_WORKER_WEEK = 45
 
 
 def dispatch_area(size: Size) -> pl.Expr:

@@ -11,7 +11,7 @@ from fiveboro.generator.plan import Chunk
 from fiveboro.generator.world.city import road_metres
 
 SPOOFED_SHARE = 0.35
-_PING_SECONDS = 115
+_PING_SECONDS = 110
 _METRES_PER_DEGREE = {"latitude": 111_000, "longitude": 84_000}
 _METRES_PER_SECOND = 4.6
 # Each instant of a trip, with the prefix of the place where the courier then is.
