@@ -15,7 +15,7 @@ from fiveboro.warehouse.timeline import EXTRACTED_ON
 # From raising a charge that nothing holds up until its capture.
 CAPTURE_SECONDS = 20
 _BILLED = ["started", "trial_converted", "renewed", "plan_changed", "resumed", "recovered", "payment_failed"]
-_REASONS = {"too_expensive": 38, "not_using_it": 34, "poor_service": 12, "moving_away": 6, "other": 10}
+_REASONS = {"too_expensive": 52, "not_using_it": 20, "poor_service": 4, "moving_away": 9, "other": 15}
 
 
 @fact
@@ -28,7 +28,7 @@ def subscription_events(membership_steps: Frame, chunk: Chunk, dice: Dice) -> Fr
         occurred_at=when(is_request)
         .then(waking_instant(col.day, roll.uniform("hour", 0.02, 1)))
         .otherwise((col.checkout_at - 58).fill_null(in_run)),
-        reason=when(is_request).then(roll.choice("reason", _REASONS)),
+        reason=when(is_request).then(col.motive.fill_null(roll.choice("reason", _REASONS))),
     )
     return chunk.numbered(events, "event_id", "occurred_at", "subscription_id")
 

@@ -11,7 +11,7 @@ from fiveboro.generator.spine.memberships import Memberships
 from fiveboro.generator.spine.treatments import Treatments
 
 _LAPSED_APPETITE = 0.025
-_MEMBER_APPETITE = 1.5
+_MEMBER_APPETITE = 1.25
 
 # How keenly each kind of account orders, how likely it is to stop after an order, and how often it complains.
 _APPETITE = {
@@ -72,7 +72,7 @@ class Crowd:
         self.favorite = np.full(count, -1)
         self.memberships = Memberships(world, treatments)
         is_settled = (self.opened_day < FIRST_DAY - 31) & ~self.is_lapsed
-        self.memberships.carry_over(np.flatnonzero(is_settled & chance(rng, 0.11 * self._appetite)), rng)
+        self.memberships.carry_over(np.flatnonzero(is_settled & chance(rng, 0.105 * self._appetite)), rng)
 
     def can_order(self, rows: Array | slice, day: int) -> Array:
         allowed: Array = (day < self._stopped[rows]) | (day > self._resumed[rows])

@@ -15,8 +15,9 @@ _STATUSES = ("ended", "trialing", "active", "past_due", "paused")
 _ENDED, _TRIALING, _ACTIVE, _PAST_DUE, _PAUSED = range(len(_STATUSES))
 # The event that a successful bill is, by the status before it.
 _PAID = {_TRIALING: "trial_converted", _ACTIVE: "renewed", _PAST_DUE: "recovered", _PAUSED: "resumed"}
+_MOTIVES = (None, "not_using_it", "poor_service")
 _TRIES, _DAYS_BETWEEN_TRIES = 3, 3
-_JOINING = 0.04
+_JOINING = 0.03
 _DAILY_LEAVING = 0.0024
 
 
@@ -70,10 +71,13 @@ class Memberships:
         rows = np.flatnonzero(self.is_member & ~self._is_leaving)
         rows = rows[self._stopped[rows] != day]
         restless = np.where(self._status[rows] == _TRIALING, 6, np.where(self._plan[rows] == ANNUAL, 0.3, 1))
-        restless = restless * (1 + 2 * is_lapsed[rows] + 2 * self.grievance[rows])
-        rows = rows[chance(rng, _DAILY_LEAVING * restless * self._treatments.factor("member_churn", rows, day))]
+        hazard = _DAILY_LEAVING * restless * self._treatments.factor("member_churn", rows, day)
+        motives = np.stack([np.ones(len(rows)), 2 * is_lapsed[rows], 2 * self.grievance[rows]])
+        motive = (rng.random(len(rows)) >= hazard * np.cumsum(motives, axis=0)).sum(axis=0)
+        leaves = motive < len(_MOTIVES)
+        rows = rows[leaves]
         self._is_leaving[rows] = True
-        self._step(rows, day, "cancel_requested", self._status[rows], self._due[rows])
+        self._step(rows, day, "cancel_requested", self._status[rows], self._due[rows], motive=motive[leaves])
 
     def offer(self, rows: Array, day: int, placed_at: Array, rng: np.random.Generator) -> None:
         """Some accounts join as they check out. Only a first subscription has a trial."""
@@ -93,6 +97,7 @@ class Memberships:
             col("due_day").replace(NEVER, None),
             col("checkout_at").replace(0, None),
             status=pl.lit(pl.Series(_STATUSES)).gather(col.status),
+            motive=pl.lit(pl.Series(_MOTIVES)).gather(col.motive),
         )
 
     def _open(self, rows: Array, plan: Array | int) -> None:
@@ -104,7 +109,14 @@ class Memberships:
         self._step(rows, day, event, _ACTIVE, self._next_term[self._plan[rows] - 1, day - FIRST_DAY], checkout_at)
 
     def _step(
-        self, rows: Array, day: int, event: str, status: Array | int, due: Array | int, checkout_at: Array | int = 0
+        self,
+        rows: Array,
+        day: int,
+        event: str,
+        status: Array | int,
+        due: Array | int,
+        checkout_at: Array | int = 0,
+        motive: Array | int = 0,
     ) -> None:
         self._status[rows], self._due[rows] = status, due
         self.is_member[rows] = (status == _TRIALING) | (status == _ACTIVE)
@@ -118,5 +130,6 @@ class Memberships:
                 "plan_id": self._plan[rows].astype(np.int64),
                 "due_day": self._due[rows],
                 "checkout_at": np.full(len(rows), checkout_at),
+                "motive": np.full(len(rows), motive),
             }
         )

@@ -65,7 +65,8 @@ INVOICED = Check(
     """
     SELECT order_id
     FROM (
-        SELECT order_id, company_id, date_trunc('month', business_date(claimed_at))::DATE AS month, amount_cents AS cents
+        SELECT order_id, company_id, date_trunc('month', business_date(claimed_at))::DATE AS month,
+            amount_cents AS cents
         FROM corp_order_allowances ANTI JOIN ord_cancellations USING (order_id)
         UNION ALL
         SELECT order_id, company_id, service_month, -amount * 100

@@ -34,7 +34,9 @@ BALANCE = band(
         FROM (SELECT variant_id FROM exp_assignments UNION ALL SELECT variant_id FROM exp_switchback_windows)
         GROUP BY variant_id
     )
-    SELECT variant_id, (units - avg(units) OVER arms) / sqrt(avg(units) OVER arms * (1 - 1 / count(*) OVER arms)) AS value
+    SELECT
+        variant_id,
+        (units - avg(units) OVER arms) / sqrt(avg(units) OVER arms * (1 - 1 / count(*) OVER arms)) AS value
     FROM exp_variants LEFT JOIN units USING (variant_id)
     WINDOW arms AS (PARTITION BY experiment_id)
     """,

@@ -95,7 +95,10 @@ DEFERRED = Check(
         UNION ALL
         SELECT amount_cents - (2 * amount_cents * passed + days) // (2 * days)
         FROM (
-            SELECT amount_cents, term_last_date - term_first_date + 1 AS days, DATE '2025-02-01' - term_first_date AS passed
+            SELECT
+                amount_cents,
+                term_last_date - term_first_date + 1 AS days,
+                DATE '2025-02-01' - term_first_date AS passed
             FROM mem_billing_attempts
         )
         WHERE passed < days
