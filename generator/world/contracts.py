@@ -68,7 +68,7 @@ def contracts(stores: Frame, dice: Dice) -> Frame:
     )
     first = stores.with_columns(amendment=lit(0), effective_from="listed_day", recorded_at="listed_at")
     frame = numbered(stack(first, amendments), "contract_id", "recorded_at", "store_id")
-    plan = roll.choice("plan", {"basic": 20, "plus": 38, "premier": 42})
+    plan = roll.choice("plan", {"basic": 45, "plus": 33, "premier": 22})
     frame = frame.with_columns(
         amends_contract_id=col.contract_id.shift().over("store_id"),
         plan=when(col.brand_type == "chain").then(lit("enterprise")).otherwise(plan),
