@@ -171,6 +171,20 @@ PAYOUTS = Check(
     """,
 )
 
+CONTROL_ACCOUNT = Check(
+    "the ledger owes stores their last statements' balances and payouts",
+    """
+    SELECT sum(cents) AS cents_apart
+    FROM (
+        SELECT debit_cents - credit_cents AS cents
+        FROM gl_subledger_lines JOIN gl_account_combinations USING (combination_id)
+        WHERE account_number = 2000 AND occurred_at < utc('2025-01-27 04:00')
+        UNION ALL SELECT (closing_balance + payout) * 100 FROM stl_statements WHERE week_start = DATE '2025-01-20'
+    )
+    HAVING sum(cents) <> 0
+    """,
+)
+
 MERCHANT_FEES = band(
     "merchant fees per delivery in the fourth quarter",
     5.0,

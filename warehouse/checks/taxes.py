@@ -53,6 +53,20 @@ FILINGS = Check(
     """,
 )
 
+CONTROL_ACCOUNT = Check(
+    "the ledger's sales tax payable equals the tax lines less the filings",
+    """
+    SELECT sum(cents) AS cents_apart
+    FROM (
+        SELECT debit_cents - credit_cents AS cents
+        FROM gl_subledger_lines JOIN gl_account_combinations USING (combination_id) WHERE account_number = 2100
+        UNION ALL SELECT tax_cents FROM tax_order_lines
+        UNION ALL SELECT -tax * 100 FROM tax_filings
+    )
+    HAVING sum(cents) <> 0
+    """,
+)
+
 FORMS = Check(
     "a payee's latest 1099 equals the year's payments, and only those over the threshold have one",
     """
