@@ -152,6 +152,12 @@ class EpochMillis(Field):
     kind, type, unit = "epoch_ms", "BIGINT", "epoch milliseconds"
 
 
+class ClientMillis(EpochMillis):
+    """A device's clock may run ahead of the row that reports it."""
+
+    is_planned = True
+
+
 def table(
     name: str,
     grain: str,

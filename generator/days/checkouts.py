@@ -10,7 +10,7 @@ from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, in_force, joined, repeated, share, stack
 from fiveboro.generator.plan import Chunk
 from fiveboro.generator.spine.treatments import Treatments
-from fiveboro.generator.world.apps import PLATFORMS
+from fiveboro.generator.world.apps import PLATFORMS, update_lag
 from fiveboro.generator.world.city import ride_seconds, road_metres
 from fiveboro.generator.world.policies import policy
 
@@ -52,8 +52,8 @@ def situations(
         frame, addresses, "address_id", dropoff_zone_id="zone_id", latitude="latitude", longitude="longitude"
     )
     frame = attach(frame, device_links, "link_id", "device_id", "platform")
-    update_lag = when(col.platform == "web").then(0).otherwise(dice.by("device_id").about("lag", 6, 1.0).clip(0, 80))
-    frame = frame.with_columns(platform_id=col.platform.replace_strict(PLATFORMS), updated_day=col.day - update_lag)
+    updated_day = col.day - update_lag(col.platform, col.device_id, dice)
+    frame = frame.with_columns(platform_id=col.platform.replace_strict(PLATFORMS), updated_day=updated_day)
     frame = in_force(frame, app_releases, "platform_id", "updated_day", "release_id")
     frame = in_force(
         frame,

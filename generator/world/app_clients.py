@@ -1,6 +1,5 @@
 """Who opens the app: accounts on their devices, anonymous visitors and bots."""
 
-from dataclasses import replace
 
 import polars as pl
 from polars import col, lit, when
@@ -9,7 +8,7 @@ from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, counting, numbered, stack
 from fiveboro.generator.plan import Size
-from fiveboro.generator.world.apps import PLATFORMS
+from fiveboro.generator.world.apps import PLATFORMS, update_lag
 
 PLATFORM = pl.Enum(list(PLATFORMS))
 NETWORK = pl.Enum(["broadband", "mobile", "vpn", "hosting"])
@@ -44,8 +43,6 @@ def app_clients(device_links: Frame, habits: Frame, addresses: Frame, zones: Fra
     travelling = when(col.is_bot | col.is_thief).then(0.4).when(col.is_moving).then(0.2).otherwise(0.02)
     is_far = roll.chance("far", when(is_masked).then(0.7).otherwise(travelling))
     wrong_clock = when(roll.chance("time zone", 0.3)).then(roll.choice("hours", {-5: 2, -1: 3, 1: 3, 3: 1}) * 3_600_000)
-    # The very draw that dates the release of an order, so that a device is on one version all day.
-    update_lag = replace(dice, owner="situations").by("install").about("lag", 6, 1.0).clip(0, 80)
     return frame.select(
         "client_id",
         "account_id",
@@ -69,7 +66,7 @@ def app_clients(device_links: Frame, habits: Frame, addresses: Frame, zones: Fra
         skew_ms=when(roll.chance("wrong clock", 0.04))
         .then(wrong_clock.otherwise(roll.between("drift", -600_000, 600_000)))
         .otherwise(roll.between("offset", -900, 0)),
-        update_lag=when(col.platform == "web").then(0).otherwise(update_lag),
+        update_lag=update_lag(col.platform, col.install, dice),
     )
 
 

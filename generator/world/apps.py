@@ -22,3 +22,9 @@ def app_releases(dice: Dice) -> Frame:
         version=pl.format("{}.{}.{}", 7 + col.nth // 14, col.nth % 14, roll.choice("patch", {0: 6, 1: 3, 2: 1})),
     )
     return numbered(frame, "release_id", "released_at", "platform_id")
+
+
+def update_lag(platform: pl.Expr, device: pl.Expr, dice: Dice) -> pl.Expr:
+    """The days that a device takes to install a release. Orders and sessions must agree on it, whoever asks."""
+    days = Dice(dice.seed, "update_lag").by(device).about("lag", 6, 1.0).clip(0, 80)
+    return pl.when(platform == "web").then(0).otherwise(days)

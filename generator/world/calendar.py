@@ -1,7 +1,7 @@
 """The year: its holidays, weather and street closures, and the orders that each day brings."""
 
 import polars as pl
-from polars import col, lit, when
+from polars import col, when
 
 from fiveboro.generator.clock import FIRST_DAY, HOUR, LAST_DAY, as_date, day_number, instant_at, iso_weekday
 from fiveboro.generator.dice import Dice
@@ -33,6 +33,7 @@ _HOLIDAYS = [
     ("2025-01-20", "Martin Luther King Jr. Day", True, None),
     ("2025-02-17", "Presidents' Day", True, None),
 ]
+_ROUGH_WEATHER_DEMAND = 0.16
 _WEEKDAY_DEMAND = {1: 0.86, 2: 0.88, 3: 0.92, 4: 0.98, 5: 1.15, 6: 1.12, 7: 1.09}
 
 # Central Park in 2024, from NOAA GHCN-Daily: mean high and low, wet days, and hundredths of an inch of each fall.
@@ -116,6 +117,7 @@ def weather(dice: Dice) -> Frame:
     return days.select(
         "day",
         "snow_in",
+        is_famous=~is_free,
         high_f=col.real_high.fill_null(high),
         low_f=col.real_low.fill_null(low),
         precipitation_in=pl.max_horizontal(shared_out("month_rain", "real_rain", col.is_wet), col.snow_in // 10),
@@ -131,10 +133,17 @@ def business_days(weather: Frame, calendar: Frame, size: Size, dice: Dice) -> Fr
     days = days.with_columns(roughness=(rain_and_snow + extremes).clip(0, 1), starts_at=instant_at(col.day, 4 * HOUR))
     year = (col.day - FIRST_DAY) / 366
     trend = (1 + 0.12 * year) * (1 + 0.05 * (year * 6.283).cos()) * (1 - 0.03 * (col.day >= PAY_RISE_DAY))
+    ordinary = trend * col.iso_weekday.replace_strict(_WEEKDAY_DEMAND) * (1 + _ROUGH_WEATHER_DEMAND * col.roughness)
     # The marathon moves traffic and not demand.
-    special = col.holiday_demand.fill_null(when(col.day == day_number("2024-11-03")).then(lit(1.01)))
-    ordinary = (1 + 0.16 * col.roughness) * dice.by("day").skewed("noise", 1, 0.015)
-    demand = trend * col.iso_weekday.replace_strict(_WEEKDAY_DEMAND) * (special * 1.02).fill_null(ordinary)
+    marked = when(col.day == day_number("2024-11-03")).then(1.0).when("is_famous").then(1.04 + 0.1 * col.roughness)
+    days = days.with_columns(
+        marked=col.holiday_demand.fill_null(marked), ordinary=ordinary * dice.by("day").skewed("noise", 1, 0.015)
+    )
+    # A marked day is set against its weekday in nearby weeks, so its effect is the same whatever their weather.
+    usual = pl.concat_list(
+        when(col.marked.is_null()).then("ordinary").shift(7 * weeks) for weeks in (-3, -2, -1, 1, 2, 3)
+    )
+    demand = (col.marked * usual.list.median()).fill_null(col.ordinary)
     return days.with_columns(orders=apportion(size.orders, days.select(demand).to_series().to_numpy()))
 
 

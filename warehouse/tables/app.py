@@ -1,13 +1,6 @@
 """The customer app's logs."""
 
-from fiveboro.warehouse.schema import Cents, Code, EpochMillis, Flag, Int, Ref, Text, Utc, table
-
-
-class _ClientMillis(EpochMillis):
-    """A device's clock may run ahead of the row that reports it."""
-
-    is_planned = True
-
+from fiveboro.warehouse.schema import Cents, ClientMillis, Code, Flag, Int, Ref, Text, Utc, table
 
 _NETWORK = Code("The kind of network that the IP address belongs to", "broadband mobile vpn hosting")
 _CITY = Text("The city that the IP address maps to")
@@ -39,7 +32,7 @@ EVENTS = table(
         "What happened", "session_start search store_view checkout_started checkout_error quote_shown order_placed"
     ),
     payload=Text("A JSON object, whose keys depend on the event"),
-    client_time_ms=_ClientMillis("When it happened by the device's clock, which may be wrong"),
+    client_time_ms=ClientMillis("When it happened by the device's clock, which may be wrong"),
     received_at=Utc("When the message arrived, not always in order"),
 )
 
