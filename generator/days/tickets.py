@@ -12,6 +12,7 @@ from fiveboro.generator.world.outages import down_until
 from fiveboro.generator.world.support_desk import SHIFTS, TARGETS_TIGHTEN_ON, shift_at
 
 _FRONT_LINE = {"account": "customer_care", "courier": "courier_care", "store": "store_care"}
+_ABOUT_NO_ORDER = ["account", "tablet", "menu"]
 _COMPLAINT, _CANCELLATION, _CHASE, _QUESTION, _FROM_COURIER, _FROM_STORE = range(6)
 
 
@@ -49,13 +50,13 @@ def support_contacts(orders: Frame, dice: Dice) -> Frame:
 
     we_cancelled = col.cancelled_by.eq_missing("support")
     cancelled = orders.drop_nulls("cancelled_at").filter(we_cancelled | roll.chance("asks why", 0.3))
-    asked_at = when(we_cancelled).then(early_between(col.placed_at, col.cancelled_at))
-    asked_at = asked_at.otherwise(col.cancelled_at + roll.about("asked", 6 * MINUTE, 1.0))
+    asked_first = when(we_cancelled).then(early_between(col.placed_at, col.cancelled_at))
+    asked_at = asked_first.otherwise(col.cancelled_at + roll.about("asked", 6 * MINUTE, 1.0))
     overdue = orders.filter(col.seconds_late > 5 * MINUTE, col.delivered_at.is_not_null())
     overdue = overdue.filter(roll.chance("chases", col.seconds_late / (2 * HOUR)))
     question = roll.choice("question", {"billing": 6, "account": 4})
     question = when(col.promotion_id.is_not_null()).then(lit("promotion")).otherwise(question)
-    curious = orders.filter(roll.chance("wonders", 0.017))
+    curious = orders.filter(roll.chance("wonders", 0.024))
     is_kept_waiting = col.picked_up_at - col.arrived_at > 8 * MINUTE
     carried = orders.filter(roll.chance("courier asks", when(is_kept_waiting).then(0.07).otherwise(0.014)))
     carried = carried.drop_nulls("courier_id")
@@ -143,38 +144,10 @@ def support_tickets(queued_tickets: Frame, support_teams: Frame, support_agents:
     friend = dice.by("requester_id").pick("friend", support_agents.filter("does_favors")["agent_id"])
     is_favor = col.is_from_friend & col.remedy.eq_missing("credit") & roll.chance("favor", 0.93)
     frame = frame.with_columns(
+        order_id=when(~col.topic.is_in(_ABOUT_NO_ORDER)).then("order_id"),
         is_favor=is_favor,
         agent_id=when(is_favor).then(friend).otherwise("agent_id"),
         first_agent_id=when(is_favor & roll.chance("picked up", 0.85)).then(friend).otherwise("first_agent_id"),
     )
     handed_over = roll.between("transfer", (col.assigned_at + col.settled_at) // 2, col.settled_at - 1)
     return frame.with_columns(transferred_at=when(col.agent_id != col.first_agent_id).then(handed_over))
-
-
-@fact
-def support_surveys(support_tickets: Frame, support_agents: Frame, dice: Dice) -> Frame:
-    """The remedy counts most, then the wait. Those who were refused answer more often."""
-    roll = dice.by("ticket_id")
-    frame = support_tickets.filter(roll.chance("answers", when(col.remedy == "denied").then(0.4).otherwise(0.24)))
-    remedy = col.remedy.replace_strict({"refund": 0.5, "redelivery": 0.3, "denied": -2.2}, default=0.0)
-    patience = when(col.channel == "email").then(HOUR).otherwise(2 * MINUTE)
-    mood = 4.6 + remedy + col.courtesy - 0.7 * (col.wait_seconds / patience).log1p() + roll.normal("mood", 0.9)
-    return attach(frame, support_agents, "agent_id", "courtesy").select(
-        "ticket_id",
-        "agent_id",
-        score=mood.round().clip(1, 5).cast(pl.Int64),
-        answered_at=col.closed_at + 20 + roll.about("answered", 15 * MINUTE, 1.5),
-    )
-
-
-@fact
-def complained_lines(support_tickets: Frame, lines: Frame, substitutions: Frame, dice: Dice) -> Frame:
-    """One line at least, and never one that the store had removed."""
-    roll = dice.by("line_id")
-    about_food = support_tickets.filter(col.topic.is_in(["missing_item", "wrong_item", "food_quality"]))
-    frame = lines.select("line_id", "order_id", "quantity").join(
-        about_food.select("order_id", "ticket_id", reported_at="opened_at"), on="order_id"
-    )
-    frame = frame.join(substitutions.filter(action="removed"), on="line_id", how="anti")
-    frame = frame.with_columns(luck=roll.uniform("named"), quantity=roll.between("units", 1, col.quantity))
-    return frame.filter((col.luck == col.luck.min().over("ticket_id")) | (col.luck < 0.25))

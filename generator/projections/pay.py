@@ -67,7 +67,7 @@ def _following(transactions: Frame, table: str, parent_table: str, parent_id: st
 
 
 @projection
-def pay_legacy_transactions(card_transactions: Frame, chunk: Chunk, dice: Dice) -> Frame:
+def pay_legacy_transactions(card_transactions: Frame, replayed_days: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """The file of a few days was loaded twice."""
     frame = card_transactions.filter(source_table="pay_legacy_transactions").with_columns(
         reference=dice.by("row_id").digits("reference", 4) + "-" + col.row_id.cast(str).str.zfill(10),
@@ -77,8 +77,7 @@ def pay_legacy_transactions(card_transactions: Frame, chunk: Chunk, dice: Dice) 
         amount=when(col.kind.is_in(["void", "refund"])).then(-col.amount_cents).otherwise("amount_cents"),
         processed_local="at",
     )
-    fortnight = col.at // DAY // 14
-    replayed = frame.filter(col.at // DAY % 14 == dice.by(fortnight).between("replayed", 0, 13))
+    replayed = frame.filter((col.at // DAY).is_in(replayed_days["day"].to_list()))
     return stack(frame, chunk.numbered(replayed, "row_id").with_columns(col.row_id + len(frame)))
 
 

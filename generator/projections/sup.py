@@ -51,8 +51,7 @@ def sup_sla_policies(sla_policies: Frame) -> Frame:
 
 @projection
 def sup_tickets(support_tickets: Frame) -> Frame:
-    is_general = col.topic.is_in(["account", "tablet", "menu"])
-    return support_tickets.with_columns(order_id=when(~is_general).then("order_id"))
+    return support_tickets
 
 
 @projection
