@@ -19,8 +19,8 @@ _WORDING = {
     "tax": "NYS SALES TAX",
     "corp": "CUSTOMER REMITTANCE",
 }
-_OWN_LINES = {"funds_transferred": "transfer", "bank_fee_charged": "fee", "capital_raised": "wire"}
-_OWN_WORDING = {"transfer": "BOOK TRANSFER", "fee": "ACCOUNT ANALYSIS FEE", "wire": "INCOMING WIRE CAPITAL CALL"}
+_OWN_LINES = {"funds_transferred": "transfer", "bank_fee_charged": "fee", "capital_raised": "capital"}
+_OWN_WORDING = {"transfer": "BOOK TRANSFER", "fee": "ACCOUNT ANALYSIS FEE", "capital": "INCOMING WIRE CAPITAL CALL"}
 
 
 @fact
@@ -36,6 +36,7 @@ def bank_lines(
     """A line whose reference the bank dropped is matched by hand, which takes days and is sometimes forgotten."""
     roll = dice.by("event_id", "account")
     cash = close_postings.filter(col.account.is_in(statement_days["account"].unique().to_list()))
+    wording = col.source_table.str.split("_").list.first().replace_strict(_WORDING, default="MISC PAYMENT")
     frame = cash.group_by("event_id", "account").agg(col("rule_id", "source_id", "day").min(), col.cents.sum())
     frame = frame.filter(col.cents != 0).with_columns(day=banking_day_after(calendar, col.day - 1))
     frame = attach(
@@ -45,7 +46,7 @@ def bank_lines(
         "event_type",
         "source_table",
         own_type=col.event_type.replace_strict(_OWN_LINES, default=None),
-        wording=col.source_table.str.split("_").list.first().replace_strict(_WORDING, default="MISC PAYMENT"),
+        wording=when(col.source_table.str.ends_with("_returns")).then("RETURNED " + wording).otherwise(wording),
     )
     frame = numbered(frame, "line_id", "statement_id", col.cents < 0, roll.uniform("order"), "event_id")
     is_lost = roll.chance("lost", when(col.cents > 0).then(0.05).otherwise(0.015))
@@ -54,7 +55,7 @@ def bank_lines(
     worked_on = banking_day_after(calendar, col.day, roll.about("backlog", 4, 0.7).clip(1, 18))
     reference = roll.pick("style", [" REF ", " REF#", " ID:"]) + col.source_id.cast(str).str.zfill(10)
     return frame.with_columns(
-        line_type=col.own_type.fill_null(when(col.cents > 0).then(lit("ach_credit")).otherwise(lit("ach_debit"))),
+        line_type=col.own_type.fill_null(when(col.cents > 0).then(lit("receipt")).otherwise(lit("payment"))),
         description=pl.concat_str(
             col.own_type.replace_strict(_OWN_WORDING, default=col.wording),
             when(col.has_reference).then(reference),

@@ -13,9 +13,8 @@ from fiveboro.generator.world.chart import combination, segments_of, with_segmen
 
 _CAPITAL, _WORN, _ACCRUED, _PROFESSIONAL_FEES, _DEPRECIATION = 3000, 1410, 2320, 6220, 6400
 _ACCRUED_ACCOUNTS = (5110, 6200, 6220, 6240, 6250)
-# Overheads are shared between cost centres, and a few costs of trading are disputed between them.
-_RECLASSIFIED_ACCOUNTS = (5100, 5110, 6000, 6100, 6110, 6200, 6210, 6220, 6230, 6250)
-_RECLASSIFICATIONS_A_MONTH = 14
+_RECLASSIFIED_ACCOUNTS = (6100, 6200, 6210, 6220, 6230, 6240, 6250)
+_RECLASSIFICATIONS_A_MONTH = 11
 _LIFE_MONTHS = 36
 _SELF_APPROVALS = 8
 _CONTROLLER, _DEPUTY = 1, 2
@@ -96,7 +95,7 @@ def _reclassifications(spent: Frame, dice: Dice) -> Frame:
     frame = spent.filter(col.account.is_in(_RECLASSIFIED_ACCOUNTS)).with_columns(
         taker=roll.choice("taker", {"operations": 4, "support": 2, "sales": 2, "marketing": 2, "engineering": 2})
     )
-    frame = frame.filter(col.taker != col.cost_center, (col.account >= 6000) | (col.cost_center != "operations"))
+    frame = frame.filter(col.taker != col.cost_center)
     most = _RECLASSIFICATIONS_A_MONTH + dice.by("period_id").between("count", -4, 4)
     frame = frame.with_columns(luck=roll.uniform("luck"), most=most)
     return frame.filter(col.luck.rank().over("period_id") <= col.most).with_columns(

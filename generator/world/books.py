@@ -83,7 +83,7 @@ def period_closes(closed_periods: Frame, finance_team: Frame, calendar: Frame, d
 
 @fact
 def opening_balances(size: Size) -> Frame:
-    """What the owners had put in when the books opened. No balance is a round number."""
+    """What the owners had put in when the books opened."""
     rows = [
         (OPERATING, 25_183_417 + size.orders * 311),
         (PAYOUTS, 1_240_655 + size.orders * 13),

@@ -1,6 +1,7 @@
 """The books balance, each level equals the one beneath it, and the bank agrees."""
 
 from fiveboro.warehouse.check import Check, band
+from fiveboro.warehouse.declarations import tables
 from fiveboro.warehouse.timeline import EXTRACTED_ON
 
 _LINES = """(
@@ -9,6 +10,29 @@ _LINES = """(
     FROM gl_journal_lines JOIN gl_journals USING (journal_id) JOIN gl_account_combinations USING (combination_id)
 )"""
 _POSTED = "(SELECT journal_id, occurred_at AS posted_at FROM gl_journal_status_events WHERE status = 'posted')"
+# Every table that a booking points to.
+_SOURCE_TABLES = """
+    ads_daily_charges ap_invoice_lines ap_invoices ap_payments ap_receipts bank_accounts corp_invoices
+    corp_order_allowances corp_receipts cust_gift_card_entries cust_wallet_entries dsp_trips earn_instant_cashouts
+    earn_lines earn_minimum_pay_adjustments earn_payout_returns earn_payouts earn_quest_awards hr_payroll_lines
+    mem_billing_attempts mkt_daily_spend ord_orders ord_tip_changes pay_captures pay_dispute_events
+    pay_legacy_transactions pay_refunds pay_settlement_batches stl_adjustments stl_error_charge_appeals
+    stl_error_charges stl_payout_returns stl_payouts tax_filings
+"""
+_SOURCE_ROWS = " UNION ALL ".join(
+    f"SELECT '{name}' AS source_table, {tables()[name].primary_key[0]} AS source_id, partition_month FROM {name}"
+    for name in _SOURCE_TABLES.split()
+)
+
+SOURCES = Check(
+    "every subledger event's source row is there in every as-of view",
+    f"""
+    SELECT event_id, source_table, source_id
+    FROM gl_subledger_events AS e
+    ANTI JOIN ({_SOURCE_ROWS}) AS s
+        ON s.source_table = e.source_table AND s.source_id = e.source_id AND s.partition_month <= e.partition_month
+    """,
+)
 
 EVENTS = Check(
     "every subledger event has lines, and they balance",
