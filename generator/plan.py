@@ -13,7 +13,6 @@ from fiveboro.warehouse.errors import UsageError
 SCALES = {"tiny": 20_000, "small": 200_000, "medium": 2_000_000, "large": 20_000_000, "full": 81_000_000}
 FEWEST_ORDERS, MOST_ORDERS = 1_000, 1_000_000_000
 CHUNK_ORDERS = 250_000
-FEWEST_CHUNKS = 4
 IDS_PER_ORDER = 32
 
 
@@ -59,7 +58,8 @@ class Size:
     def chunk_days(self) -> list[range]:
         days = LAST_DAY - FIRST_DAY + 1
         longest = max(1, CHUNK_ORDERS * days // self.orders)
-        count = max(FEWEST_CHUNKS, math.ceil(days / longest))
+        # Each chunk costs a couple of seconds whatever its size, so a little warehouse has only two.
+        count = max(2 if self.orders < SCALES["small"] else 4, math.ceil(days / longest))
         return [range(*span) for span in pairwise(FIRST_DAY + days * number // count for number in range(count + 1))]
 
 

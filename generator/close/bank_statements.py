@@ -7,7 +7,7 @@ from fiveboro.generator.clock import HOUR, instant_at
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, joined, numbered
-from fiveboro.generator.world.books import banking_day_after
+from fiveboro.generator.world.banking_days import banking_day_after, banking_day_from
 
 # By the prefix of the table that a movement comes from.
 _WORDING = {
@@ -38,7 +38,7 @@ def bank_lines(
     cash = close_postings.filter(col.account.is_in(statement_days["account"].unique().to_list()))
     wording = col.source_table.str.split("_").list.first().replace_strict(_WORDING, default="MISC PAYMENT")
     frame = cash.group_by("event_id", "account").agg(col("rule_id", "source_id", "day").min(), col.cents.sum())
-    frame = frame.filter(col.cents != 0).with_columns(day=banking_day_after(calendar, col.day - 1))
+    frame = frame.filter(col.cents != 0).with_columns(day=banking_day_from(calendar, col.day))
     frame = attach(
         joined(frame, statement_days, "account", "day"),
         posting_rules,

@@ -8,7 +8,7 @@ from fiveboro.generator.days.order_touches import touch_counts
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, joined, numbered, repeated, stack
-from fiveboro.generator.world.working_days import working_day
+from fiveboro.generator.world.banking_days import banking_day_from
 
 _KEY = ("campaign_id", "day")
 _BUDGET_STEP_CENTS = 5_000
@@ -83,5 +83,5 @@ def campaign_budgets(campaign_days: Frame, lasting_staff: Frame, calendar: Frame
     return frame.with_columns(
         budget_cents=(col.spend_cents * col.error / _BUDGET_STEP_CENTS).ceil().cast(pl.Int64) * _BUDGET_STEP_CENTS,
         approved_by=lasting_staff.filter(cost_center="marketing", place=0)["employee_id"].item(),
-        set_at=version.time_on("set", working_day(col.day, calendar)),
+        set_at=version.time_on("set", banking_day_from(calendar, col.day)),
     )

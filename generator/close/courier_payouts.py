@@ -9,7 +9,7 @@ from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, numbered, stack
 from fiveboro.generator.ledger import booking
-from fiveboro.generator.world.pay_terms import banking_day_after
+from fiveboro.generator.world.banking_days import banking_day_after
 
 _CASHOUT_FEE_CENTS = 149
 _LEAST_CASHOUT_CENTS = 1_000
@@ -36,7 +36,7 @@ def courier_cashouts(courier_days: Frame, calendar: Frame, dice: Dice) -> Frame:
         "requested_at",
         amount_cents=col.fares - col.fares.shift(fill_value=0).over(WEEK),
         fee_cents=lit(_CASHOUT_FEE_CENTS, pl.Int64),
-        settles_on=banking_day_after(wall_clock(col.requested_at) // DAY, calendar),
+        settles_on=banking_day_after(calendar, wall_clock(col.requested_at) // DAY),
     )
     frame = frame.with_columns(net_cents=col.amount_cents - col.fee_cents)
     return numbered(frame, "cashout_id", "requested_at", "courier_id")
@@ -104,7 +104,7 @@ def _with_destination(weeks: Frame, accounts: Frame, dice: Dice) -> Frame:
 @fact
 def courier_payouts(courier_statements: Frame, calendar: Frame, dice: Dice) -> Frame:
     roll = dice.by("statement_id")
-    back_on = banking_day_after(col.pay_date, calendar, roll.between("days", 1, 2))
+    back_on = banking_day_after(calendar, col.pay_date, roll.between("days", 1, 2))
     frame = courier_statements.filter(col.due_cents > 0).select(
         *WEEK,
         "statement_id",

@@ -1,12 +1,12 @@
 """Processors' daily deposits."""
 
-import polars as pl
 from polars import col
 
 from fiveboro.generator.clock import HOUR, instant_at
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach
 from fiveboro.generator.ledger import booking
+from fiveboro.generator.world.banking_days import banking_day_after
 
 
 @fact
@@ -16,12 +16,10 @@ def settlement_batches(batch_parts: Frame, processors: Frame, calendar: Frame) -
         col("gross_cents", "fee_cents").sum()
     )
     batches = attach(batches, processors, "processor_id", "deposit_lag_days")
-    banking_days = calendar.filter("is_banking_day")["day"]
-    passed = banking_days.search_sorted(batches["batch_day"], side="right").cast(pl.Int64)
     return batches.with_columns(
-        deposit_day=banking_days.gather(passed + batches["deposit_lag_days"] - 1, null_on_oob=True),
+        deposit_day=banking_day_after(calendar, col.batch_day, col.deposit_lag_days),
         net_cents=col.gross_cents - col.fee_cents,
-    ).drop_nulls("deposit_day")
+    )
 
 
 @booking("pay_settlement_batches", debit={"net": 1000}, credit={"net": 1110})

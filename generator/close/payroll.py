@@ -8,7 +8,7 @@ from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, counting, in_force, numbered, share, stack
 from fiveboro.generator.ledger import booking
-from fiveboro.generator.world.working_days import working_day
+from fiveboro.generator.world.banking_days import banking_day_from
 
 _COMPONENTS = {
     "earning": ["regular", "overtime", "bonus"],
@@ -47,8 +47,8 @@ def payslips(employees: Frame, job_assignments: Frame, calendar: Frame, dice: Di
     frame = frame.with_columns(
         period_end=col.period_start + 13,
         processed_at=instant_at(col.period_start + 15, 15 * HOUR),
-        pay_day=working_day(col.period_start + 18, calendar),
-        remitted_day=working_day(col.period_start + 23, calendar),
+        pay_day=banking_day_from(calendar, col.period_start + 18),
+        remitted_day=banking_day_from(calendar, col.period_start + 23),
         gross_cents=pl.sum_horizontal(f"{name}_cents" for name in _COMPONENTS["earning"]),
     ).with_columns(tax_year=as_date(col.pay_day).dt.year())
     earned_before = col.gross_cents.cum_sum().over("employee_id", "tax_year") - col.gross_cents

@@ -9,16 +9,12 @@ from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, joined, numbered, repeated, stack
 from fiveboro.generator.ledger import booking
+from fiveboro.generator.world.banking_days import banking_day_after
 from fiveboro.generator.world.store_terms import latest
 
 # The last week whose statement is issued before the extract.
 _LAST_WEEK = day_number("2025-01-20")
 _DEDUCTIONS = ("discount_cents", "commission_cents", "removed_cents", "error_charge_cents", "ad_charge_cents")
-
-
-def banking_day(calendar: Frame, after: pl.Expr, nth: int = 1) -> pl.Expr:
-    days = lit(calendar.filter("is_banking_day")["day"])
-    return days.gather(days.search_sorted(after, side="right").cast(pl.Int64) + nth - 1)
 
 
 @fact
@@ -49,8 +45,8 @@ def store_statements(
     """A positive balance is paid unless it is held. A transfer that bounces is back in time for the next statement."""
     weeks = store_weeks.select(col.week.unique()).with_columns(
         issued_at=instant_at(col.week + 7, 6 * HOUR),
-        sent_at=instant_at(banking_day(calendar, col.week + 7), 8 * HOUR),
-        returned_at=instant_at(banking_day(calendar, col.week + 7, 3), 11 * HOUR),
+        sent_at=instant_at(banking_day_after(calendar, col.week + 7), 8 * HOUR),
+        returned_at=instant_at(banking_day_after(calendar, col.week + 7, 3), 11 * HOUR),
     )
     frame = latest(joined(store_weeks, weeks, "week"), known_owners, "store_id", "issued_at", "known_from", "entity_id")
     account = ("bank_account_id", "fingerprint", "purpose", "closed_at")

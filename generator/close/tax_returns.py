@@ -4,11 +4,11 @@ import polars as pl
 from polars import col, lit, when
 
 from fiveboro.generator.clock import DAY, FIRST_DAY, HOUR, LAST_DAY, instant_at, month_start, wall_clock
-from fiveboro.generator.close.store_statements import banking_day
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, numbered, stack
 from fiveboro.generator.ledger import booking
+from fiveboro.generator.world.banking_days import banking_day_after
 from fiveboro.generator.world.payout_holds import staff
 from fiveboro.generator.world.store_terms import latest
 
@@ -25,9 +25,9 @@ def sales_tax_filings(tax_month_parts: Frame, employees: Frame, calendar: Frame,
     return numbered(months, "filing_id", "month").with_columns(
         period_start="month",
         period_end=following - 1,
-        due_on=banking_day(calendar, following + 18),
+        due_on=banking_day_after(calendar, following + 18),
         tax_cents=pl.sum_horizontal("^.*_tax_cents$"),
-        filed_at=roll.time_on("at", banking_day(calendar, following + roll.between("day", 9, 13))),
+        filed_at=roll.time_on("at", banking_day_after(calendar, following + roll.between("day", 9, 13))),
         filed_by=roll.pick("preparer", staff(employees, "finance").head(2)),
         confirmation_number="SW" + roll.digits("confirmation", 10),
     )

@@ -8,12 +8,12 @@ from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, joined
 from fiveboro.generator.ledger import booking
 from fiveboro.generator.plan import Size
+from fiveboro.generator.world.banking_days import banking_day_from
 from fiveboro.generator.world.books import (
     EXTRACT_DAY,
     OPERATING,
     PAYOUTS,
     PAYROLL,
-    banking_day_after,
     period_of,
     round_lot,
 )
@@ -27,7 +27,7 @@ _ACCOUNTS = {"operating": OPERATING, "payouts": PAYOUTS, "payroll": PAYROLL}
 def cash_days(trading_postings: Frame, company_bank_accounts: Frame, calendar: Frame) -> Frame:
     """Each account's banking days in order, with what trading moved and the fee on each month's last."""
     moved = trading_postings.filter(col.account.is_in(_ACCOUNTS.values()))
-    moved = moved.group_by("account", day=banking_day_after(calendar, col.day - 1)).agg(col.cents.sum(), items=pl.len())
+    moved = moved.group_by("account", day=banking_day_from(calendar, col.day)).agg(col.cents.sum(), items=pl.len())
     days = calendar.filter("is_banking_day", col.day.is_between(FIRST_DAY, EXTRACT_DAY)).select("day")
     frame = company_bank_accounts.join(days, how="cross").sort("account", "day")
     frame = joined(frame, moved, "account", "day").with_columns(

@@ -7,8 +7,8 @@ from fiveboro.generator.clock import HOUR, LAST_DAY, instant_at, iso_weekday
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, joined, numbered, stack
+from fiveboro.generator.world.banking_days import banking_day_from
 from fiveboro.generator.world.books import EXTRACT_DAY
-from fiveboro.generator.world.working_days import working_day
 
 _BILL = ("supplier_id", "bill")
 _CLOSELY_WATCHED = ["rent", "advertising", "licenses", "insurance", "equipment"]
@@ -33,13 +33,13 @@ def vendor_invoices(
     duplicates = candidates.filter(wariness.rank("ordinal") <= max(_FEWEST_DUPLICATES, len(bills) // 70)).with_columns(
         is_duplicate=True,
         has_order=False,
-        entered_day=working_day(col.entered_day + 1 + bill.about("resent after", 9, 0.7).clip(0, 40), calendar),
+        entered_day=banking_day_from(calendar, col.entered_day + 1 + bill.about("resent after", 9, 0.7).clip(0, 40)),
         style=(col.style + bill.between("retyped", 1, _NUMBER_STYLES - 1)) % _NUMBER_STYLES,
     )
     credits = bills.filter(col.overbilled_cents > 0, bill.chance("contested", 0.55)).with_columns(
         is_credit=True, total_cents=-col.overbilled_cents, invoice_day=col.entered_day + bill.between("agreed", 3, 20)
     )
-    credits = credits.with_columns(entered_day=working_day(col.invoice_day + 1, calendar))
+    credits = credits.with_columns(entered_day=banking_day_from(calendar, col.invoice_day + 1))
     frame = stack(bills, duplicates, credits).filter(col.entered_day <= EXTRACT_DAY)
     frame = frame.with_columns(entered_at=entry.time_on("entered", col.entered_day))
     frame = numbered(frame, "invoice_id", "entered_at", *_BILL, "is_duplicate")
@@ -72,7 +72,9 @@ def _bills(billed_lines: Frame, suppliers: Frame, calendar: Frame, dice: Dice) -
     return frame.sort("supplier_id", "invoice_day", "bill").with_columns(
         serial=firm.between("first number", 1_000, 60_000) + issued,
         style=when(bill.chance("as usual", 0.7)).then(usual_style).otherwise(any_style),
-        entered_day=working_day(col.invoice_day + bill.about("in the tray", 4, 0.9).clip(0, longest_wait), calendar),
+        entered_day=banking_day_from(
+            calendar, col.invoice_day + bill.about("in the tray", 4, 0.9).clip(0, longest_wait)
+        ),
         is_duplicate=False,
         is_credit=False,
     )
@@ -115,7 +117,7 @@ def vendor_payments(vendor_invoices: Frame, calendar: Frame, dice: Dice) -> Fram
     frame = joined(vendor_invoices.filter(~col.is_credit), credits, "invoice_id")
     ready = pl.max_horizontal(col.due_day - 6, col.entered_day + 1, col.credited_day + 1)
     ready += roll.choice("held", {0: 82, 7: 11, 14: 5, 28: 2})
-    frame = frame.with_columns(paid_day=working_day(ready + (_THURSDAY - iso_weekday(ready)) % 7, calendar))
+    frame = frame.with_columns(paid_day=banking_day_from(calendar, ready + (_THURSDAY - iso_weekday(ready)) % 7))
     frame = frame.filter(col.paid_day <= EXTRACT_DAY).with_columns(
         amount_cents=col.total_cents + col.credit_cents.fill_null(0), paid_at=instant_at(col.paid_day, 11 * HOUR)
     )

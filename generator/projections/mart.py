@@ -7,7 +7,7 @@ from fiveboro.generator.days.mart_parts import month_computed_at
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import projection
 from fiveboro.generator.frames import Frame, attach, joined, share, stack
-from fiveboro.generator.world.pay_terms import banking_day_after
+from fiveboro.generator.world.banking_days import banking_day_after
 
 # Each figure's unit, and its value in hundredths.
 _FIGURES = {
@@ -51,7 +51,7 @@ def mart_regulator_reports(
     weeks = stack(courier_work_weeks, delivery_week_parts)
     months = attach(weeks, courier_pay_periods, "pay_period_id", month=month_start(col.ends_on)).group_by("month")
     totals = months.agg(value.cast(int).alias(figure) for figure, (_, value) in _FIGURES.items())
-    filed_on = banking_day_after(month_start(col.month, 1) + 13, calendar)
+    filed_on = banking_day_after(calendar, month_start(col.month, 1) + 13)
     totals = totals.with_columns(filed_at=dice.by("month").time_on("filed", filed_on))
     return stack(
         *(

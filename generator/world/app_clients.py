@@ -1,6 +1,5 @@
 """Who opens the app: accounts on their devices, anonymous visitors and bots."""
 
-
 import polars as pl
 from polars import col, lit, when
 

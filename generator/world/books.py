@@ -11,6 +11,7 @@ from fiveboro.generator.facts import fact, recipes
 from fiveboro.generator.frames import Frame, literal, numbered, stack
 from fiveboro.generator.ledger import Booking
 from fiveboro.generator.plan import Size
+from fiveboro.generator.world.banking_days import banking_day_after
 from fiveboro.warehouse.timeline import EXTRACTED_ON
 
 OPERATING, PAYOUTS, PAYROLL = 1000, 1010, 1020
@@ -22,11 +23,6 @@ CLOSES_ON, REOPENS_ON, CLOSES_AGAIN_ON = 6, 11, 15
 
 def period_of(day: pl.Expr) -> pl.Expr:
     return as_date(day).dt.year().cast(pl.Int64) * 100 + as_date(day).dt.month()
-
-
-def banking_day_after(calendar: Frame, day: pl.Expr, nth: pl.Expr | int = 1) -> pl.Expr:
-    days = lit(calendar.filter("is_banking_day")["day"])
-    return days.gather(days.search_sorted(day, side="right").cast(pl.Int64) + nth - 1)
 
 
 def round_lot(size: Size) -> int:

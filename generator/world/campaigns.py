@@ -8,7 +8,7 @@ from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, counting, joined, literal, numbered, repeated
 from fiveboro.generator.plan import Size
-from fiveboro.generator.world.working_days import working_day
+from fiveboro.generator.world.banking_days import banking_day_from
 
 MESSAGE_CHANNELS = ("email", "push", "sms")
 MESSAGE_THEMES = ("lunch", "dinner", "onboarding")
@@ -70,6 +70,8 @@ def marketing_campaigns(
             owner_id=roll.pick("owner", lasting_staff.filter(cost_center="marketing")["employee_id"]),
         )
         .with_columns(
-            created_at=roll.time_on("created", working_day(col.first_day - roll.between("ahead", 18, 28), calendar))
+            created_at=roll.time_on(
+                "created", banking_day_from(calendar, col.first_day - roll.between("ahead", 18, 28))
+            )
         )
     )

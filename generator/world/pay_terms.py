@@ -7,6 +7,7 @@ from fiveboro.generator.clock import FIRST_DAY, HOUR, LAST_DAY, day_number, inst
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, counting, dated, numbered, repeated, share
+from fiveboro.generator.world.banking_days import banking_day_after
 from fiveboro.generator.world.calendar import PAY_RISE_DAY
 from fiveboro.warehouse.timeline import EXTRACTED_ON
 
@@ -29,11 +30,6 @@ def quest_round(day: pl.Expr) -> pl.Expr:
     return (day - FIRST_DAY) // 7 * 2 + ((day - FIRST_DAY) % 7 >= 4)
 
 
-def banking_day_after(day: pl.Expr, calendar: Frame, days_later: pl.Expr | int = 1) -> pl.Expr:
-    banking_days = lit(calendar.filter("is_banking_day")["day"])
-    return banking_days.gather(banking_days.search_sorted(day, side="right").cast(pl.Int64) + days_later - 1)
-
-
 @fact
 def courier_pay_periods(calendar: Frame) -> Frame:
     frame = counting("pay_period_id", 1, (day_number(EXTRACTED_ON) - FIRST_DAY) // 7 + 1)
@@ -42,7 +38,7 @@ def courier_pay_periods(calendar: Frame) -> Frame:
         starts_on=starts_on,
         ends_on=starts_on + 6,
         closed_at=instant_at(starts_on + 7, 9 * HOUR),
-        pay_date=banking_day_after(starts_on + 7, calendar),
+        pay_date=banking_day_after(calendar, starts_on + 7),
         minimum_hourly_cents=when(starts_on >= PAY_RISE_DAY).then(1_956).otherwise(1_796).cast(pl.Int64),
     )
 

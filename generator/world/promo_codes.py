@@ -7,8 +7,8 @@ from fiveboro.generator.clock import FIRST_DAY
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, joined, literal, numbered, stack
+from fiveboro.generator.world.banking_days import banking_day_from
 from fiveboro.generator.world.promotions import STORE_OFFER
-from fiveboro.generator.world.working_days import working_day
 
 _TRACKING_CODES = [
     ("welcome", "paid_search", "-SRCH"),
@@ -26,7 +26,7 @@ def promotion_terms(promotions: Frame, calendar: Frame, dice: Dice) -> Frame:
     roll = dice.by("promotion_id")
     return promotions.with_columns(
         last_day=col.first_day + col.days - 1,
-        created_at=roll.time_on("created", working_day(col.first_day - roll.between("ahead", 8, 25), calendar)),
+        created_at=roll.time_on("created", banking_day_from(calendar, col.first_day - roll.between("ahead", 8, 25))),
     )
 
 

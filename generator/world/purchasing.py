@@ -8,8 +8,8 @@ from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, joined, literal, numbered, repeated, stack
 from fiveboro.generator.plan import SCALES, Size
+from fiveboro.generator.world.banking_days import banking_day_from
 from fiveboro.generator.world.books import EXTRACT_DAY
-from fiveboro.generator.world.working_days import working_day
 
 _CATALOG = {
     "professional": {"Partner hours": 42_500, "Associate hours": 21_000, "Analyst hours": 12_500, "Filings": 9_500},
@@ -29,7 +29,7 @@ def purchases(suppliers: Frame, calendar: Frame, size: Size, dice: Dice) -> Fram
         "supplier_id", "category", "account", "cost_center", "yearly_cents"
     )
     frame = numbered(repeated(firms, each, "nth"), "purchase").with_columns(
-        ordered_day=working_day(roll.between("day", FIRST_DAY, LAST_DAY), calendar),
+        ordered_day=banking_day_from(calendar, roll.between("day", FIRST_DAY, LAST_DAY)),
         has_order=roll.chance("formal", 0.8),
     )
     frame = repeated(frame, roll.between("lines", 1, 3), "line").with_columns(
@@ -75,7 +75,7 @@ def purchase_receipts(purchase_order_lines: Frame, calendar: Frame, dice: Dice) 
         lines.filter(col.missing > 0, line.chance("completed", 0.75)).with_columns(shipment=1, quantity="missing"),
     )
     wait = col.first_wait + when(col.shipment > 0).then(shipment.between("rest", 6, 25)).otherwise(0)
-    frame = frame.with_columns(received_day=working_day(col.ordered_day + wait, calendar))
+    frame = frame.with_columns(received_day=banking_day_from(calendar, col.ordered_day + wait))
     frame = frame.filter(col.received_day <= EXTRACT_DAY).with_columns(
         received_at=shipment.time_on("received", col.received_day), amount_cents=col.quantity * col.unit_cents
     )

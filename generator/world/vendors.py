@@ -8,7 +8,7 @@ from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, literal, numbered, repeated, stack
 from fiveboro.generator.plan import SCALES, Size
-from fiveboro.generator.world.working_days import working_day
+from fiveboro.generator.world.banking_days import banking_day_from
 
 # How a trade bills, its account and cost centre, cents an order, the least dollars a year, fewest firms, and a name.
 _TRADES = [
@@ -58,7 +58,7 @@ def vendor_records(suppliers: Frame, calendar: Frame, dice: Dice) -> Frame:
     firm, record = dice.by("supplier_id"), dice.by("vendor_id")
     billers = suppliers.filter(col.billing.is_in(["weekly", "monthly", "usage"]))
     again = billers.filter(firm.uniform("lost").rank("ordinal") <= len(billers) // 2).with_columns(
-        created_at=firm.time_on("again", working_day(firm.between("day", FIRST_DAY, FIRST_DAY + 170), calendar))
+        created_at=firm.time_on("again", banking_day_from(calendar, firm.between("day", FIRST_DAY, FIRST_DAY + 170)))
     )
     records = stack(suppliers, again).select("supplier_id", "created_at")
     frame = numbered(records, "vendor_id", "created_at", "supplier_id")

@@ -57,7 +57,7 @@ STORE_SHARES = band(
     JOIN geo_zones USING (zone_id)
     JOIN geo_neighborhoods USING (neighborhood_id)
     JOIN geo_boroughs USING (borough_id)
-    JOIN (VALUES ('New York', 40), ('Kings', 25), ('Queens', 22), ('Bronx', 8), ('Richmond', 4)) AS city(county, permits)
+    JOIN (VALUES ('New York', 40), ('Kings', 25), ('Queens', 22), ('Bronx', 8), ('Richmond', 4)) AS t(county, permits)
         USING (county)
     GROUP BY county, permits
     """,
