@@ -32,7 +32,7 @@ from fiveboro.warehouse.progress import progress_bar
 from fiveboro.warehouse.schema import Table
 
 # Raise this whenever a seed yields different data.
-DATA_VERSION = 1
+DATA_VERSION = 2
 DEFAULT_SEED = 1
 
 

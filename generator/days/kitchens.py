@@ -10,6 +10,7 @@ from fiveboro.generator.plan import Chunk
 from fiveboro.generator.world.codes import category_of
 
 _REASONS = {"changed_mind": 34, "wrong_address": 8, "item_unavailable": 20, "store_too_busy": 12, "no_courier": 8}
+_REACHING_SUPPORT_SECONDS = 240
 _PAYMENT_FAILURES = 0.13
 
 
@@ -41,7 +42,7 @@ def cooking(checkouts: Frame, dice: Dice) -> Frame:
         .when(col.cancel_reason == "no_courier")
         .then(col.ready_at + roll.between("gave up", 600, 1_500))
         .when(col.is_cancelled)
-        .then(roll.between("cancelled", col.placed_at + 20, col.confirmed_at + cooked // 2))
+        .then(roll.between("cancelled", col.placed_at + 45, col.confirmed_at + cooked // 2))
     )
     fault = category_of("cancellation_reason", col.cancel_reason)
     pressed_by = (
@@ -49,7 +50,7 @@ def cooking(checkouts: Frame, dice: Dice) -> Frame:
         .then(lit("system"))
         .when(col.cancel_reason == "payment_failed")
         .then(lit("system"))
-        .when(roll.chance("called us", 0.2))
+        .when(roll.chance("called us", 0.3) & (cancelled_at - col.placed_at > _REACHING_SUPPORT_SECONDS))
         .then(lit("support"))
         .when((fault == "store") & roll.chance("own button", 0.7))
         .then(lit("store"))

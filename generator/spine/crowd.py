@@ -10,7 +10,8 @@ from fiveboro.generator.spine.arrays import Array, array, chance, weighted_rows
 from fiveboro.generator.spine.memberships import Memberships
 from fiveboro.generator.spine.treatments import Treatments
 
-_LAPSED_APPETITE = 0.025
+_LAPSED_APPETITE = 0.02
+_WEEKLY_DRIFT = 0.034
 _MEMBER_APPETITE = 1.25
 
 # How keenly each kind of account orders, how likely it is to stop after an order, and how often it complains.
@@ -68,7 +69,7 @@ class Crowd:
 
         is_old = self.opened_day < FIRST_DAY
         self.has_ordered = is_old.copy()
-        self.is_lapsed = is_old & (self._quitting < 0) & chance(rng, 0.42 / (1 + 0.3 * self._appetite))
+        self.is_lapsed = is_old & (self._quitting < 0) & chance(rng, 0.62 / (1 + 0.3 * self._appetite))
         self.favorite = np.full(count, -1)
         self.memberships = Memberships(world, treatments)
         is_settled = (self.opened_day < FIRST_DAY - 31) & ~self.is_lapsed
@@ -101,9 +102,15 @@ class Crowd:
         weights[self._victims[self.is_hijacked(self._victims, day)]] = _THIEF_APPETITE
         return weighted_rows(weights, np.sort(rng.random(count)))
 
+    def drift(self, day: int, rng: np.random.Generator) -> None:
+        """Each week some people just lose the habit, the lighter users first."""
+        known = slice(0, np.searchsorted(self.opened_day, day - 7))
+        is_free = (self._quitting[known] < 0) & ~self.memberships.is_member[known]
+        self.is_lapsed[known] |= chance(rng, is_free * _WEEKLY_DRIFT / (0.4 + self._appetite[known]))
+
     def react(self, rows: Array, letdown: Array, completed: Array, rng: np.random.Generator) -> None:
         """After their orders some accounts lapse, more so when let down."""
-        usual = np.where(self.has_ordered[rows], 0.03 / (0.3 + self._appetite[rows]), 0.24)
+        usual = np.where(self.has_ordered[rows], 0.03 / (0.3 + self._appetite[rows]), 0.3)
         quitting = np.where(self._quitting[rows] < 0, usual * (1 + 2 * letdown) + 0.04 * letdown, self._quitting[rows])
         quits = chance(rng, np.where(self.memberships.is_member[rows], 0.3, 1) * quitting)
         self.is_lapsed[rows] = False

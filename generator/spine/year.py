@@ -75,6 +75,8 @@ class _Market:
         rng = self._dice.stream(f"day {day}")
         curve = WEEKEND if today["iso_weekday"] >= 6 else WEEKDAY
         stores.open_for(day, today["iso_weekday"])
+        if today["iso_weekday"] == 1:
+            crowd.drift(day, rng)
         self.memberships.bill(day, rng)
         self.memberships.reconsider(day, crowd.is_lapsed, rng)
         newcomers = self._first_orders(today, rng)

@@ -12,9 +12,9 @@ from fiveboro.generator.world.calendar import PAY_RISE_DAY
 from fiveboro.warehouse.timeline import EXTRACTED_ON
 
 _RATES = [
-    ("2023-12-04", 220, 250, 88, 120, 25),
-    ("2024-04-01", 235, 265, 94, 120, 28),
-    ("2024-10-07", 210, 265, 102, 60, 28),
+    ("2023-12-04", 250, 285, 100, 120, 25),
+    ("2024-04-01", 255, 290, 102, 120, 28),
+    ("2024-10-07", 228, 290, 110, 60, 28),
 ]
 # Trips to finish, and the bonus in cents.
 _QUEST_BONUSES = {8: 800, 15: 1_800, 25: 3_500, 35: 5_500}
