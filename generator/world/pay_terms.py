@@ -12,9 +12,9 @@ from fiveboro.generator.world.calendar import PAY_RISE_DAY
 from fiveboro.warehouse.timeline import EXTRACTED_ON
 
 _RATES = [
-    ("2023-12-04", 250, 285, 100, 120, 25),
-    ("2024-04-01", 255, 290, 102, 120, 28),
-    ("2024-10-07", 228, 290, 110, 60, 28),
+    ("2023-12-04", 250, 275, 98, 120, 25),
+    ("2024-04-01", 255, 280, 101, 120, 28),
+    ("2024-10-07", 230, 280, 109, 60, 28),
 ]
 # Trips to finish, and the bonus in cents.
 _QUEST_BONUSES = {8: 800, 15: 1_800, 25: 3_500, 35: 5_500}
@@ -50,8 +50,10 @@ def courier_rate_cards(territories: Frame, dice: Dice) -> Frame:
     columns = "effective_from per_trip_cents per_delivery_cents per_km_cents free_wait_seconds per_wait_minute_cents"
     areas = numbered(territories.select("territory").unique(), "territory_id", "territory")
     cards = areas.join(dated(columns, _RATES, "effective_from"), how="cross")
+    # Levels are spread evenly, so every seed has territories that pay well and ones that need top-ups.
+    level = 60 + 80 * (roll.uniform("level").rank("dense").cast(pl.Int64) - 1) // (len(areas) - 1)
     cards = cards.filter((col.effective_from <= PAY_RISE_DAY) | roll.chance("revised", 0.5)).with_columns(
-        per_trip_cents=share(col.per_trip_cents, roll.between("level", 92, 108), 500) * 5,
+        per_trip_cents=share(col.per_trip_cents, level, 500) * 5,
         published_at=dice.by("effective_from").time_on("published", col.effective_from - 10),
     )
     return numbered(cards, "rate_card_id", "effective_from", "territory_id")
