@@ -9,7 +9,7 @@ FOLDERS := warehouse generator graders tasks harness report
 GENERATE := $(BIN)/fiveboro generate --scale $(SCALE) --out "$(WAREHOUSE)" \
 	$(if $(SEED),--seed $(SEED)) $(if $(REPLACE),--replace)
 
-.PHONY: grade test lint warehouse audit install
+.PHONY: grade test lint warehouse verify audit install
 
 grade: warehouse
 	@$(BIN)/fiveboro grade "$(PREDICTIONS)" --warehouse "$(WAREHOUSE)"
@@ -17,11 +17,14 @@ grade: warehouse
 warehouse: $(INSTALLED)
 	@$(GENERATE)
 
+verify: warehouse
+	@$(BIN)/fiveboro verify --warehouse "$(WAREHOUSE)"
+
 audit: warehouse
 	@$(BIN)/fiveboro audit --warehouse "$(WAREHOUSE)"
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # mypy cannot follow the folder mapping of pyproject.toml, so it reads the package from a tree of links.
 lint: $(INSTALLED)

@@ -1,7 +1,9 @@
+import fcntl
 import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -25,8 +27,15 @@ def small(tmp_path_factory):
 
 
 def _warehouse(scale, tmp_path_factory):
-    parent = os.environ.get("FIVEBORO_TEST_DATA") or tmp_path_factory.mktemp("warehouse")
-    return fiveboro.generate(f"{parent}/{scale}", scale=scale, seed=1, workers=2).path
+    """The first test process to ask builds it for all."""
+    base = tmp_path_factory.getbasetemp()
+    parent = Path(
+        os.environ.get("FIVEBORO_TEST_DATA") or (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base)
+    )
+    parent.mkdir(parents=True, exist_ok=True)
+    with (parent / f"{scale}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        return fiveboro.generate(parent / scale, scale=scale, seed=1, workers=2).path
 
 
 @pytest.fixture

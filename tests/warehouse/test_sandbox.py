@@ -157,7 +157,7 @@ def test_a_long_script_is_refused_unread(sandbox):
 
 def test_the_deadline_covers_running_and_fetching(tiny):
     trickle = "SELECT i FROM range(1000000000000) t(i) WHERE i < 100000 OR hash(i) = 9"
-    with sandbox_on(tiny, timeout=1) as hurried:
+    with sandbox_on(tiny, timeout=2) as hurried:
         assert [failure(hurried, sql).outcome for sql in (ENDLESS, trickle)] == ["timeout", "timeout"]
         assert rows(hurried, "SELECT 1") == [[1]]
 

@@ -1,5 +1,7 @@
 """A DuckDB file with a view of each table as of a date, and the dictionary as its comments."""
 
+import hashlib
+import os
 from collections.abc import Iterable, Iterator
 from datetime import date
 from pathlib import Path
@@ -21,13 +23,18 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def build_catalog(store: Store, as_of: date, path: Path) -> None:
-    draft = path.with_suffix(".draft")
-    for leftover in path.parent.glob(f"{draft.name}*"):
-        leftover.unlink()
-    with duckdb.connect(draft) as connection:
-        connection.execute(";".join(["BEGIN", *_statements(store, as_of), "COMMIT"]))
-    draft.replace(path)
+def catalog_file(store: Store, as_of: date, scratch: Path) -> Path:
+    """Builds the catalog, unless `scratch` has it already."""
+    # The file's name is the database's, so each catalog has a folder.
+    identity = f"{store.folder} {store.manifest.fingerprint} {as_of}"
+    path = scratch / hashlib.sha256(os.fsencode(identity)).hexdigest()[:16] / "warehouse.duckdb"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_suffix(f".{os.getpid()}")
+        with duckdb.connect(draft) as connection:
+            connection.execute(";".join(["BEGIN", *_statements(store, as_of), "COMMIT"]))
+        draft.replace(path)
+    return path
 
 
 def _statements(store: Store, as_of: date) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The locked DuckDB inside a worker."""
 
+import os
 import re
 from collections.abc import Callable
 from datetime import date
@@ -8,9 +9,9 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from fiveboro.warehouse.sandbox.catalog import build_catalog, identifier, quoted, quoted_list
+from fiveboro.warehouse.sandbox.catalog import catalog_file, identifier, quoted, quoted_list
 from fiveboro.warehouse.sandbox.guard import check_script
-from fiveboro.warehouse.sandbox.messages import Failure, Request, Result, SqlError
+from fiveboro.warehouse.sandbox.messages import Failure, Request, Result, SqlError, spill_folder
 from fiveboro.warehouse.store import Store
 
 SETTINGS = {
@@ -62,17 +63,13 @@ class Engine:
         if self._open and self._open[0] == request.as_of and request.desk is None:
             return self._open[1]
         self._close()
-        # The file's name is the database's, so each as-of date has a folder.
-        catalog = self._scratch / str(request.as_of) / "warehouse.duckdb"
-        if not catalog.exists():
-            catalog.parent.mkdir(exist_ok=True)
-            build_catalog(self._store, request.as_of, catalog)
+        catalog = catalog_file(self._store, request.as_of, self._scratch)
         database = duckdb.connect(catalog, read_only=True)
         self._open = request.as_of, database
         # DuckDB's limit leaves out much that it allocates, so it is set under the cap that the supervisor enforces.
         limits = {
             "memory_limit": f"{self._memory * 3 // 4}B",
-            "temp_directory": self._scratch / "spill",
+            "temp_directory": spill_folder(self._scratch, os.getpid()),
             "max_temp_directory_size": f"{self._spill}B",
         }
         for name, value in (SETTINGS | limits).items():

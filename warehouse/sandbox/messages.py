@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 from typing import Literal
 
 import pyarrow as pa
@@ -42,6 +43,11 @@ class SqlError(FiveboroError):
 
     def __str__(self) -> str:
         return self.reason
+
+
+def spill_folder(scratch: Path, worker: int) -> Path:
+    """DuckDB lets a script read its spill folder, so each worker has its own."""
+    return scratch / f"spill-{worker}"
 
 
 def parse_size(size: str | int) -> int:

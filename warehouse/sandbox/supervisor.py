@@ -1,5 +1,6 @@
 """Holds a worker to its deadline and memory cap from outside, and replaces it when it has to be killed."""
 
+import atexit
 import math
 import os
 import re
@@ -13,7 +14,9 @@ import time
 import weakref
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from multiprocessing import Pipe
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,7 +25,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fiveboro.warehouse.errors import UsageError
-from fiveboro.warehouse.sandbox.messages import LONGEST_SCRIPT_BYTES, Request, Result, SqlError, parse_size
+from fiveboro.warehouse.sandbox.messages import (
+    LONGEST_SCRIPT_BYTES,
+    Request,
+    Result,
+    SqlError,
+    parse_size,
+    spill_folder,
+)
 from fiveboro.warehouse.store import Store
 from fiveboro.warehouse.timeline import EXTRACTED_ON
 
@@ -57,7 +67,8 @@ class Limits:
 
 
 class _Worker:
-    def __init__(self, store: Store, limits: Limits, scratch: Path) -> None:
+    def __init__(self, store: Store, limits: Limits) -> None:
+        scratch = _scratch_folder(os.getpid())
         self._limits, self._idle_memory = limits, math.inf
         self.channel, theirs = Pipe()
         with theirs:
@@ -74,7 +85,7 @@ class _Worker:
             self._process = psutil.Popen(
                 command, pass_fds=[theirs.fileno()], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
             )
-        self.stop = weakref.finalize(self, _kill, self._process, self.channel)
+        self.stop = weakref.finalize(self, _kill, self._process, self.channel, spill_folder(scratch, self._process.pid))
         spill = min(_SPILL_PER_MEMORY * limits.memory, shutil.disk_usage(scratch).free // 2)
         self.ask((store, limits.memory, spill), _SETUP_SECONDS)
         self._idle_memory = self._memory()
@@ -112,11 +123,20 @@ class _Worker:
         return 0
 
 
-def _kill(process: psutil.Popen, channel: Any) -> None:
+def _kill(process: psutil.Popen, channel: Connection, spill: Path) -> None:
     with suppress(psutil.NoSuchProcess):
         process.kill()
     process.wait()
     channel.close()
+    shutil.rmtree(spill, ignore_errors=True)
+
+
+@cache
+def _scratch_folder(owner: int) -> Path:
+    """One for each process, so that its workers share the catalogs, which take a second each to make."""
+    folder = tempfile.mkdtemp(prefix="fiveboro-")
+    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(folder, ignore_errors=True))
+    return Path(folder).resolve()
 
 
 class Sandbox:
@@ -125,8 +145,6 @@ class Sandbox:
     def __init__(self, store: Store, limits: Limits) -> None:
         store.require_whole()
         self.store, self.limits = store, limits
-        self._scratch = Path(tempfile.mkdtemp(prefix="fiveboro-")).resolve()
-        self._remove_scratch = weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
         self._worker: _Worker | None = None
         self._readable: set[str] = set()
         self._lock = threading.Lock()
@@ -143,7 +161,7 @@ class Sandbox:
             try:
                 reply = self._exchange(request)
             except BaseException:
-                self._stop_worker()
+                self.close()
                 raise
         if isinstance(reply, SqlError):
             self._rule_out_damage(reply, request.sql)
@@ -153,8 +171,8 @@ class Sandbox:
     def _exchange(self, request: Request) -> Result | SqlError:
         try:
             if self._worker is None or not self._worker.is_fit:
-                self._stop_worker()
-                self._worker = _Worker(self.store, self.limits, self._scratch)
+                self.close()
+                self._worker = _Worker(self.store, self.limits)
             reply = self._worker.ask(request, max(_SETUP_SECONDS, self.limits.timeout))
         except SqlError as error:
             raise SqlError("unscored", f"The sandbox failed before the script began: {error}") from None
@@ -175,15 +193,11 @@ class Sandbox:
                     raise self.store.damaged(path, "cannot be read") from None
             self._readable.add(name)
 
-    def _stop_worker(self) -> None:
+    def close(self) -> None:
+        """Ends the worker. A later script starts another."""
         if self._worker:
             self._worker.stop()
             self._worker = None
-            shutil.rmtree(self._scratch / "spill", ignore_errors=True)
-
-    def close(self) -> None:
-        self._stop_worker()
-        self._remove_scratch()
 
     def __enter__(self) -> Self:
         return self

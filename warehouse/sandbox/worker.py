@@ -27,6 +27,7 @@ def serve(channel: Connection, parent: int, scratch: Path) -> None:
             except MemoryError:
                 channel.send(SqlError("out_of_memory", "The script ran out of memory."))
     except (EOFError, ConnectionError):
+        # The supervisor kills a worker before it hangs up, so it has died.
         tidy()
 
 
