@@ -54,9 +54,10 @@ def _cast(name: str, declared: str, values: pa.Array) -> pa.Array:
     if pa.types.is_decimal(kind):
         return from_units(read, kind.scale).cast(kind)
     if pa.types.is_temporal(kind):
-        cast = read.cast(pl.Int64).to_arrow().view(pa.timestamp("ns")).cast(kind)
-    else:
-        cast = (read if pa.types.is_string(kind) else read.cast(pl.Int64)).to_arrow().cast(kind)
-    if not read.equals(read_as(kind, plain(pa.chunked_array([cast])))):  # type: ignore[arg-type]
-        raise ValueError(f"its column {name} loses something as {declared}")
-    return cast
+        instants = read.cast(pl.Int64).to_arrow().view(pa.timestamp("ns"))
+        if not instants.cast(kind).cast(instants.type).equals(instants):
+            raise ValueError(f"its column {name} has times of day, and is declared {declared}")
+        return instants.cast(kind)
+    if pa.types.is_boolean(kind) and not read.is_between(0, 1).all():
+        raise ValueError(f"its column {name} has numbers other than 1 and 0, and is declared {declared}")
+    return read.to_arrow().cast(kind) if pa.types.is_string(kind) else from_units(read, 0).cast(pa.int64()).cast(kind)

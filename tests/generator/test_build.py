@@ -40,7 +40,7 @@ def test_the_tiny_warehouse_is_the_pinned_one(tiny):
 def test_one_worker_killed_and_resumed_gives_the_same_data_as_two(tiny, tmp_path, cli):
     folder = tmp_path / "resumed"
     command = [sys.executable, "-m", "fiveboro", "generate", "--scale", "tiny", "--workers", "1", "--out", folder]
-    with subprocess.Popen(command) as build:
+    with subprocess.Popen(command, env=os.environ | {"POLARS_MAX_THREADS": "7"}, stderr=subprocess.DEVNULL) as build:
         while build.poll() is None and not list(folder.glob("private/work/days-*.json")):
             time.sleep(0.05)
         build.kill()

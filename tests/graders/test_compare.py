@@ -155,3 +155,19 @@ def test_rows_on_halves_are_matched_one_to_one(half_cents, data):
     cents = data.draw(st.lists(st.integers(0, 4), min_size=len(half_cents), max_size=len(half_cents)))
     fits = all(abs(2 * cent - half) <= 1 for cent, half in zip(sorted(cents), sorted(half_cents), strict=True))
     assert judged([half / 200 for half in half_cents], [cent / 100 for cent in cents]) is fits
+
+
+@pytest.mark.parametrize(
+    ("value", "declared"),
+    [
+        ("1.5", "BIGINT"),
+        ("1e30", "BIGINT"),
+        ("2", "BOOLEAN"),
+        ("1", "VARCHAR"),
+        ("1000", "DECIMAL(4,2)"),
+        ("TIMESTAMP '2024-01-01 12:00'", "DATE"),
+    ],
+)
+def test_a_key_is_never_cast_with_a_loss(value, declared):
+    with pytest.raises(ValueError, match=r"value|[Dd]ecimal"):
+        cast_to({"value": declared}, rows(f"SELECT {value} AS value"))

@@ -69,7 +69,7 @@ class Limits:
 class _Worker:
     def __init__(self, store: Store, limits: Limits) -> None:
         scratch = _scratch_folder(os.getpid())
-        self._limits, self._idle_memory = limits, math.inf
+        self._limits, self._idle_memory = limits, 0
         self.channel, theirs = Pipe()
         with theirs:
             # -P keeps the user's working folder, and any duckdb.py in it, off the import path.
@@ -96,17 +96,16 @@ class _Worker:
         return self._process.poll() is None and self._memory() - self._idle_memory < self._limits.memory // 4
 
     def ask(self, message: object, seconds: float) -> Any:
+        """For our own setting up, which the script's memory cap does not govern."""
         with suppress(ConnectionError):
             self.channel.send(message)
-        return self.hear(seconds)
+        return self.hear(seconds, math.inf)
 
-    def hear(self, seconds: float) -> Any:
+    def hear(self, seconds: float, memory: float) -> Any:
         deadline = time.monotonic() + seconds
         while not self.channel.poll(_POLL_SECONDS):
-            if self._memory() - self._idle_memory > self._limits.memory:
-                raise SqlError(
-                    "out_of_memory", f"The script passed the memory cap of {self._limits.memory / 1e6:,.0f} MB."
-                )
+            if self._memory() - self._idle_memory > memory:
+                raise SqlError("out_of_memory", f"The script passed the memory cap of {memory / 1e6:,.0f} MB.")
             if time.monotonic() > deadline:
                 raise SqlError("timeout", f"The script did not finish in {seconds:g} seconds.")
         try:
@@ -135,7 +134,13 @@ def _kill(process: psutil.Popen, channel: Connection, spill: Path) -> None:
 def _scratch_folder(owner: int) -> Path:
     """One for each process, so that its workers share the catalogs, which take a second each to make."""
     folder = tempfile.mkdtemp(prefix="fiveboro-")
-    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(folder, ignore_errors=True))
+
+    @atexit.register
+    def remove() -> None:
+        # A forked child inherits this, and must leave its parent's folder alone.
+        if os.getpid() == owner:
+            shutil.rmtree(folder, ignore_errors=True)
+
     return Path(folder).resolve()
 
 
@@ -176,7 +181,9 @@ class Sandbox:
             reply = self._worker.ask(request, max(_SETUP_SECONDS, self.limits.timeout))
         except SqlError as error:
             raise SqlError("unscored", f"The sandbox failed before the script began: {error}") from None
-        outcome: Result | SqlError = self._worker.hear(self.limits.timeout) if reply == "running" else reply
+        outcome: Result | SqlError = (
+            self._worker.hear(self.limits.timeout, self.limits.memory) if reply == "running" else reply
+        )
         return outcome
 
     def _rule_out_damage(self, error: SqlError, sql: str) -> None:
