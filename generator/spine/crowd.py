@@ -73,7 +73,7 @@ class Crowd:
         self.favorite = np.full(count, -1)
         self.memberships = Memberships(world, treatments)
         is_settled = (self.opened_day < FIRST_DAY - 31) & ~self.is_lapsed
-        self.memberships.carry_over(np.flatnonzero(is_settled & chance(rng, 0.105 * self._appetite)), rng)
+        self.memberships.carry_over(np.flatnonzero(is_settled & chance(rng, 0.095 * self._appetite)), rng)
 
     def can_order(self, rows: Array | slice, day: int) -> Array:
         allowed: Array = (day < self._stopped[rows]) | (day > self._resumed[rows])

@@ -17,7 +17,7 @@ _ENDED, _TRIALING, _ACTIVE, _PAST_DUE, _PAUSED = range(len(_STATUSES))
 _PAID = {_TRIALING: "trial_converted", _ACTIVE: "renewed", _PAST_DUE: "recovered", _PAUSED: "resumed"}
 _MOTIVES = (None, "not_using_it", "poor_service")
 _TRIES, _DAYS_BETWEEN_TRIES = 3, 3
-_JOINING = 0.03
+_JOINING = 0.024
 _DAILY_LEAVING = 0.0024
 
 

@@ -8,6 +8,7 @@ from fiveboro.generator.facts import Facts
 from fiveboro.generator.frames import attach, counting, repeated
 from fiveboro.generator.spine.arrays import Array, array
 from fiveboro.generator.world.city import road_metres
+from fiveboro.generator.world.mealtimes import DemandCurve
 
 _HALF_HOURS = 56
 _REACH_METRES = 950
@@ -34,7 +35,7 @@ class Storefronts:
         grid = attach(grid, world["business_days"], "day", "starts_at")
         self._elapsed = array(grid, instant_at(col.day, col.half * 1_800) - col.starts_at).reshape(-1, _HALF_HOURS)
 
-    def open_for(self, day: int, iso_weekday: int) -> None:
+    def open_for(self, day: int, iso_weekday: int, curve: DemandCurve) -> None:
         """Sets `trading`, and `opens` and `closes` in seconds into the business day."""
         due = int(self._schedule["effective_from"].search_sorted(day, side="right"))
         if due > self._applied:
@@ -46,7 +47,9 @@ class Storefronts:
         self.opens, self.closes = self._elapsed[day - FIRST_DAY][halves]
         is_suspended = (self._suspended <= day) & (day < self._reinstated)
         self.trading = (self._live <= day) & (day < self._closed) & ~is_suspended & (halves[1] > 0)
-        self._running = np.cumsum(self._nearness * (self._popularity * self.trading), axis=1)
+        # A store wins orders only while it is open. Otherwise a popular dinner-only one would skew the whole day.
+        reach = (curve.share_by(self.closes) - curve.share_by(self.opens)) * self.trading
+        self._running = np.cumsum(self._nearness * (self._popularity * reach), axis=1)
 
     def choose(self, neighborhood: Array, uniform: Array) -> Array:
         """A trading store for each customer, likelier the nearer and the more popular it is."""

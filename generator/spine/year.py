@@ -74,7 +74,7 @@ class _Market:
         crowd, stores, day = self._crowd, self._stores, today["day"]
         rng = self._dice.stream(f"day {day}")
         curve = WEEKEND if today["iso_weekday"] >= 6 else WEEKDAY
-        stores.open_for(day, today["iso_weekday"])
+        stores.open_for(day, today["iso_weekday"], curve)
         if today["iso_weekday"] == 1:
             crowd.drift(day, rng)
         self.memberships.bill(day, rng)

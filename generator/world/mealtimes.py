@@ -6,35 +6,15 @@ import polars as pl
 from fiveboro.generator.clock import BUSINESS_DAY_STARTS, HOUR, instant_at
 from fiveboro.generator.dice import Floats
 
-# Relative demand on each hour from 04:00 to 04:00. Stores' opening hours trim it further.
+# Relative demand on each hour from 04:00 to 16:00, and on to 04:00. Stores' opening hours trim it further.
 _WEEKDAY = [
-    0,
-    0,
-    0.6,
-    1.6,
-    2.8,
-    3,
-    3.8,
-    6.6,
-    9,
-    7.8,
-    5.6,
-    4.8,
-    4.8,
-    5.8,
-    8,
-    8.6,
-    6.8,
-    5.6,
-    4.4,
-    3.6,
-    3,
-    2.2,
-    1.4,
-    0.8,
-    0,
+    *(0, 0, 0.6, 1.8, 3.4, 3.6, 4.4, 6.6, 8.8, 7.8, 6.2, 5.6),
+    *(5.6, 6, 8, 8.6, 6.8, 6, 5.2, 4.4, 3.6, 2.6, 1.6, 0.8, 0),
 ]
-_WEEKEND = [0, 0, 0.4, 1, 2.2, 3.8, 5.4, 6.6, 7.2, 7, 6, 5.2, 5.4, 6.2, 7.8, 8.2, 7, 6, 5.2, 4.8, 4.4, 3.8, 3, 2, 0]
+_WEEKEND = [
+    *(0, 0, 0.4, 1.2, 2.8, 4.6, 6.2, 7, 7.4, 7.2, 6.6, 6),
+    *(6, 6.4, 7.8, 8.2, 7, 6.4, 5.8, 5.4, 4.8, 4, 3, 2, 0),
+]
 _SECONDS = np.arange(0, 24 * HOUR + 1, 300)
 
 

@@ -47,7 +47,7 @@ def items(stores: Frame, sections: Frame, dice: Dice) -> Frame:
     frame = frame.filter((col.dish < 2) | brand.chance("offered", 0.85))
     added = roll.between("added", FIRST_DAY, LAST_DAY - 20)
     is_late = (col.dish >= 2) & roll.chance("late", 0.12) & added.is_between(col.live_day + 2, col.closed_day - 7)
-    level = col.price_tier.replace_strict({1: 0.8, 2: 0.93, 3: 1.15}) * brand.skewed("price", 1, 0.06)
+    level = col.price_tier.replace_strict({1: 0.8, 2: 0.9, 3: 1.07}) * brand.skewed("price", 1, 0.06)
     frame = frame.with_columns(
         first_day=when(is_late).then(added).otherwise("listed_day"),
         created_at=when(is_late).then(roll.time_on("entered", added - 1)).otherwise("created_at"),

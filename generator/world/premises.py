@@ -11,7 +11,7 @@ from fiveboro.generator.world.city import located
 from fiveboro.generator.world.stores import with_change
 
 # Hours past the business day's midnight. Nobody trades from 03:00 to 06:00, so no trip outlasts its business day.
-_OPENING_HOURS = {6: 6, 7: 10, 8: 10, 10: 24, 11: 40, 16: 10}
+_OPENING_HOURS = {6: 6, 7: 10, 8: 10, 10: 24, 11: 44, 16: 6}
 _CLOSING_HOURS = {21: 16, 22: 30, 23: 22, 24: 14, 26: 11, 27: 7}
 
 
