@@ -98,6 +98,13 @@ def test_an_as_of_view_ends_at_midnight_in_new_york(sandbox):
     assert rows(sandbox, f"SELECT count(*) FROM ord_orders WHERE placed_at < '{cutoff}'", date(2025, 1, 31)) == [[seen]]
 
 
+def test_every_view_holds_its_partitions_up_to_the_date_and_no_others(sandbox):
+    tables = sandbox.store.manifest.tables
+    counts = " UNION ALL ".join(f"SELECT '{name}', count(*) FROM {name}" for name in tables)
+    recorded = {name: sum(part.rows for part in tables[name].parts if part.month <= "2024-03") for name in tables}
+    assert dict(rows(sandbox, counts)) == recorded
+
+
 def test_a_table_with_no_rows_yet_keeps_its_columns(sandbox):
     describe = "SELECT column_name, column_type FROM (DESCRIBE pay_captures)"
     assert rows(sandbox, "SELECT count(*) FROM pay_captures") == [[0]]
