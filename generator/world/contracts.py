@@ -9,6 +9,8 @@ from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, numbered, repeated, stack
 from fiveboro.generator.world.stores import with_change
 
+# Owners confirm their details for the year's tax forms, so no sale is still unknown when those are prepared.
+_ALL_SALES_KNOWN_BY = LAST_DAY + 15
 _MARKETING_BPS = {"basic": 0, "plus": 300, "premier": 500, "enterprise": 200}
 _LEGAL_SUFFIXES = {"llc": "LLC", "corporation": "Inc.", "sole_proprietor": "(sole proprietor)"}
 _TRADES = ["Foods", "Hospitality", "Restaurant Group", "Kitchens", "Dining", "Eatery Holdings"]
@@ -22,7 +24,8 @@ def ownerships(stores: Frame, dice: Dice) -> Frame:
         with_change(stores, kitchen, 0.12), stores.drop("kitchen_store_id"), "kitchen_store_id", "brand_key"
     )
     first_owner = when(col.brand_key < 0).then(col.brand_key * 10 - col.borough_id).otherwise(col.kitchen * 2)
-    heard_late = kitchen.time_on("heard", col.effective_from + kitchen.between("delay", 5, 55))
+    heard_day = (col.effective_from + kitchen.between("delay", 5, 55)).clip(upper_bound=_ALL_SALES_KNOWN_BY)
+    heard_late = kitchen.time_on("heard", heard_day)
     history = history.with_columns(
         owner_key=when(col.version == 0).then(first_owner).otherwise(col.kitchen * 2 + 1),
         recorded_at=when((col.version == 1) & kitchen.chance("late", 0.6)).then(heard_late).otherwise("recorded_at"),

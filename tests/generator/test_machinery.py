@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fiveboro.generator.clock import HOUR, business_day, day_number, instant_at
+from fiveboro.generator.clock import DAY, HOUR, business_day, day_number, instant_at
 from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import Facts, Stage
 from fiveboro.generator.frames import apportion, counting, in_force, literal
+from fiveboro.generator.plan import Size
 from fiveboro.generator.writer import write_table
 from fiveboro.warehouse.schema import Code, Int, Utc, table
 
@@ -87,3 +89,9 @@ def test_a_row_lies_in_its_new_york_month_and_none_outlasts_the_extract(tmp_path
 def test_the_writer_holds_a_frame_to_its_declaration(tmp_path, wrong):
     with pytest.raises((ValueError, TypeError, pl.exceptions.InvalidOperationError)):
         write_table(tmp_path, EVENTS, pl.DataFrame([{"id": 1, "at": 0, "kind": "a"} | wrong]), 0)
+
+
+@pytest.mark.parametrize("seed", range(4, 8))
+def test_every_sale_of_a_store_is_known_before_the_tax_forms(seed):
+    ownerships = Facts(seed, Stage.WORLD, {"size": Size(2_000_000)}, load=None)["ownerships"]
+    assert ownerships["recorded_at"].max() // DAY < day_number("2025-01-21")
