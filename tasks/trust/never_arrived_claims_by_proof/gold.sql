@@ -1,0 +1,103 @@
+WITH dropoffs AS (
+    -- A cancelled delivery has no stops. Distances are in whole centimetres, so that the comparison is exact.
+    SELECT
+        o.order_id,
+        p.proof_type,
+        p.accuracy_m,
+        CAST((p.latitude - s.latitude) * 100000 AS BIGINT) * 111 AS north,
+        CAST((p.longitude - s.longitude) * 100000 AS BIGINT) * 84 AS east,
+        100 * (p.accuracy_m + 50) AS allowed
+    FROM ord_orders AS o
+    JOIN cust_accounts AS a ON a.account_id = o.account_id
+    JOIN dsp_deliveries AS d ON d.order_id = o.order_id
+    JOIN dsp_trip_stops AS s ON s.delivery_id = d.delivery_id
+    LEFT JOIN dsp_dropoff_proofs AS p ON p.delivery_id = d.delivery_id
+    WHERE a.account_type = 'personal'
+        AND d.delivery_type = 'original'
+        AND s.stop_type = 'dropoff'
+        AND o.placed_at >= TIMESTAMP '2024-04-01 08:00:00'
+        AND o.placed_at < TIMESTAMP '2024-10-01 08:00:00'
+),
+
+payments AS (
+    SELECT intent_id, source_id AS order_id, processor_id
+    FROM pay_intents
+    WHERE source_type = 'order'
+),
+
+chargebacks AS (
+    SELECT
+        i.order_id,
+        bool_or(d.reason = 'not_received') AS is_not_received,
+        sum(d.amount) FILTER (
+            WHERE d.dispute_id NOT IN (SELECT dispute_id FROM pay_dispute_events WHERE status = 'won')
+        ) AS amount,
+        sum(p.dispute_fee_cents) * 0.01 AS fees
+    FROM pay_disputes AS d
+    JOIN payments AS i ON i.intent_id = d.intent_id
+    JOIN pay_processors AS p ON p.processor_id = i.processor_id
+    GROUP BY i.order_id
+),
+
+claimed AS (
+    SELECT order_id FROM sup_tickets WHERE topic = 'never_arrived'
+    UNION
+    SELECT order_id FROM chargebacks WHERE is_not_received
+),
+
+card_refunds AS (
+    SELECT a.intent_id, r.amount_cents * 0.01 AS amount
+    FROM pay_refunds AS r
+    JOIN pay_captures AS c ON c.capture_id = r.capture_id
+    JOIN pay_attempts AS a ON a.attempt_id = c.attempt_id
+    UNION ALL
+    -- A replayed file repeats the reference.
+    SELECT intent_id, -amount
+    FROM pay_legacy_transactions
+    WHERE txn_type = 'CREDIT'
+    GROUP BY reference, intent_id, amount
+),
+
+refunds AS (
+    SELECT i.order_id, sum(r.amount) AS amount
+    FROM card_refunds AS r
+    JOIN payments AS i ON i.intent_id = r.intent_id
+    GROUP BY i.order_id
+),
+
+cut_tips AS (
+    SELECT t.order_id, greatest(t.amount - arg_max(c.new_amount, c.changed_at), 0) AS amount
+    FROM ord_tips AS t
+    JOIN ord_tip_changes AS c ON c.order_id = t.order_id
+    GROUP BY t.order_id, t.amount
+),
+
+classes AS (
+    SELECT
+        CASE
+            WHEN d.proof_type IS NULL THEN 'none'
+            WHEN d.accuracy_m > 100 THEN 'weak signal'
+            WHEN d.north * d.north + d.east * d.east > d.allowed * d.allowed THEN 'away from door'
+            WHEN d.proof_type = 'photo' THEN 'photo'
+            ELSE 'in person'
+        END AS evidence,
+        count(*) AS orders,
+        count(c.order_id) AS claimed_orders,
+        coalesce(sum(r.amount), 0) AS refunds,
+        coalesce(sum(w.amount), 0) AS credits,
+        coalesce(sum(b.amount), 0) AS chargebacks,
+        coalesce(sum(b.fees), 0) AS chargeback_fees,
+        coalesce(sum(t.amount), 0) AS tips_lost
+    FROM dropoffs AS d
+    LEFT JOIN claimed AS c ON c.order_id = d.order_id
+    LEFT JOIN refunds AS r ON r.order_id = c.order_id
+    LEFT JOIN sup_resolutions AS w ON w.order_id = c.order_id AND w.remedy = 'credit'
+    LEFT JOIN chargebacks AS b ON b.order_id = c.order_id
+    LEFT JOIN cut_tips AS t ON t.order_id = c.order_id
+    GROUP BY evidence
+)
+
+SELECT
+    *,
+    round(1000 * (refunds + credits + chargebacks + chargeback_fees - tips_lost) / orders, 2) AS cost_per_1000_orders
+FROM classes
