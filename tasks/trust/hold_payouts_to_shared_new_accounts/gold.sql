@@ -69,10 +69,9 @@ WHERE r.store_id = h.store_id AND h.reason = 'bank_account_review' AND h.lifted_
 UPDATE desk.hold_register AS h
 SET lifted_on = DATE '2024-11-01'
 WHERE h.lifted_on IS NULL
-    AND h.reason <> 'tax_levy'
     AND h.store_id NOT IN (SELECT store_id FROM stores_at_risk)
     AND (
         SELECT count(*)
         FROM ref_calendar_days AS c
         WHERE c.is_banking_day AND c.calendar_date > h.placed_on AND c.calendar_date <= DATE '2024-10-31'
-    ) > 5;
+    ) > CASE WHEN h.reason = 'tax_levy' THEN 15 ELSE 2 END;
