@@ -58,6 +58,20 @@ def compare_with_halves(key: pa.Table, halves: pa.Table | None, answer: pa.Table
     return Verdict("wrong_order", mismatch.of_order(misplaced[0])) if ordered and misplaced is not None else PASS
 
 
+def differing_rows(key: pa.Table, halves: pa.Table | None, answer: pa.Table) -> tuple[pa.Table, pa.Table]:
+    """The key's rows that the answer lacks, and the answer's that the key lacks. All of both, if the columns clash."""
+    if answer.num_columns != key.num_columns:
+        return key, answer
+    answer = answer.select(pair_columns(key.column_names, answer.column_names))
+    expected, given = ([plain(column) for column in table.columns] for table in (key, answer))
+    answer_rows = _rows(expected, given)
+    if answer_rows.width < 2 * len(given):
+        return key, answer
+    half_rows = None if halves is None else _rows(expected, [plain(column) for column in halves.columns])
+    missing, extra = unmatched_rows(_rows(expected, expected), half_rows, answer_rows)
+    return key.take(missing.to_arrow()), pa.table(given, answer.column_names).take(extra.to_arrow())
+
+
 def pair_columns(key_names: list[str], answer_names: list[str]) -> list[int]:
     """The answer's column for each of the key's: by name where both have it once, and the rest in order."""
     key_names, answer_names = ([name.casefold() for name in names] for names in (key_names, answer_names))

@@ -19,8 +19,8 @@ def show_result(table: pa.Table) -> None:
     show_table(table.column_names, ([_text(cell) for cell in row] for row in _rows(table)), numeric)
 
 
-def result_json(table: pa.Table) -> str:
-    return _json({"columns": table.column_names, "rows": _rows(table)})
+def result_object(table: pa.Table) -> dict[str, Any]:
+    return {"columns": table.column_names, "rows": _rows(table)}
 
 
 def _rows(table: pa.Table) -> list[tuple[Any, ...]]:
@@ -39,19 +39,19 @@ def _cells(column: pa.ChunkedArray) -> list[Any]:
 
 def _text(cell: Any) -> str:
     if isinstance(cell, Decimal | dict | list | bool):
-        return _json(cell)
+        return to_json(cell)
     return "NULL" if cell is None else str(cell)
 
 
-def _json(value: Any) -> str:
+def to_json(value: Any) -> str:
     """The `json` module would turn a decimal into a float, and write NaN where JSON allows none."""
     match value:
         case Decimal():
             return f"{value:f}"
         case dict():
-            return "{" + ", ".join(f"{json.dumps(str(name))}: {_json(item)}" for name, item in value.items()) + "}"
+            return "{" + ", ".join(f"{json.dumps(str(name))}: {to_json(item)}" for name, item in value.items()) + "}"
         case list() | tuple():
-            return "[" + ", ".join(map(_json, value)) + "]"
+            return "[" + ", ".join(map(to_json, value)) + "]"
         case float() if not math.isfinite(value):
             return json.dumps(str(value))
     return json.dumps(value, default=str)

@@ -1,15 +1,13 @@
-"""Derives a key twice, from the truth and from the tables, and tries the task's traps against it."""
+"""Derives a key twice, from the truth and from the tables."""
 
-import runpy
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable
+from typing import Any
 
 import polars as pl
-import pyarrow as pa
 
 from fiveboro.graders.key import cast_to, halves_of
-from fiveboro.tasks.key import KEY_FORMAT_VERSION, Key, KeyRecord, Tables, TrapOutcome
-from fiveboro.tasks.task import ANSWER, Task, Trap
+from fiveboro.tasks.key import KEY_FORMAT_VERSION, Key, KeyRecord, Tables
+from fiveboro.tasks.task import ANSWER, Task
 from fiveboro.warehouse.errors import FiveboroError
 from fiveboro.warehouse.sandbox.messages import SqlError
 from fiveboro.warehouse.sandbox.supervisor import Sandbox
@@ -26,8 +24,8 @@ class NoKeyError(FiveboroError):
 def derive_key(task: Task, sandbox: Sandbox, stamp: str) -> Key:
     key = _from_oracle(task, sandbox, stamp)
     try:
-        gold = _run(task, sandbox, task.gold_sql)
-        idle = _run(task, sandbox, "SELECT 1") if task.desk else None
+        gold = answer_of(task, sandbox, task.gold_sql)
+        idle = answer_of(task, sandbox, "SELECT 1") if task.desk else None
     except SqlError as error:
         raise NoKeyError(f"The gold query failed ({error.outcome}): {error}") from None
     if not (verdict := key.judge(gold)):
@@ -36,18 +34,13 @@ def derive_key(task: Task, sandbox: Sandbox, stamp: str) -> Key:
         raise NoKeyError(
             "On this warehouse an answer that does no work would pass. Keys are valid from the scale small up."
         )
-    tried = [_try(trap, sql, task, sandbox, key) for trap, sql in zip(task.traps, task.trap_scripts, strict=True)]
-    return replace(
-        key,
-        record=key.record.model_copy(update={"traps": tuple(outcome for outcome, _ in tried)}),
-        mistaken={number: tables for number, (_, tables) in enumerate(tried) if tables},
-    )
+    return key
 
 
 def _from_oracle(task: Task, sandbox: Sandbox, stamp: str) -> Key:
     tables, halves = {}, {}
     try:
-        answer = runpy.run_path(str(task.folder / "oracle.py"))["oracle"](Truth(sandbox.store, month_end(task.as_of)))
+        answer = _oracle_of(task)(Truth(sandbox.store, month_end(task.as_of)))
         for name, columns in task.results.items():
             frame = (answer if name == ANSWER else answer[name]).head(MOST_KEY_ROWS + 1).collect(engine="streaming")
             unrounded = (frame if task.ordered else frame.sort(pl.all())).to_arrow()
@@ -62,8 +55,16 @@ def _from_oracle(task: Task, sandbox: Sandbox, stamp: str) -> Key:
     return key
 
 
-def _run(task: Task, sandbox: Sandbox, sql: str) -> Tables:
-    return dict(zip(task.results, sandbox.run(task.request(sql, MOST_KEY_ROWS)).tables, strict=True))
+def _oracle_of(task: Task) -> Callable[[Truth], Any]:
+    """`runpy` is not safe in threads, and an import would write bytecode into the task's folder."""
+    path = task.folder / "oracle.py"
+    names: dict[str, Callable[[Truth], Any]] = {}
+    exec(compile(path.read_bytes(), path, "exec"), names)
+    return names["oracle"]
+
+
+def answer_of(task: Task, sandbox: Sandbox, sql: str, timeout: float | None = None) -> Tables:
+    return dict(zip(task.results, sandbox.run(task.request(sql, MOST_KEY_ROWS), timeout).tables, strict=True))
 
 
 def _is_blank(key: Key) -> bool:
@@ -75,19 +76,3 @@ def _is_blank(key: Key) -> bool:
         if numbers
         else all(column.is_null().all() for column in columns)
     )
-
-
-def _try(trap: Trap, sql: str, task: Task, sandbox: Sandbox, key: Key) -> tuple[TrapOutcome, Tables | None]:
-    try:
-        answer = _run(task, sandbox, sql)
-    except SqlError as error:
-        if error.outcome == "unscored":
-            raise NoKeyError(str(error)) from None
-        return TrapOutcome(mistake=trap.mistake, killed=False, detail=f"It does not run: {error}"), None
-    if verdict := key.judge(answer):
-        return TrapOutcome(mistake=trap.mistake, killed=False, detail="It gives the right answer."), None
-    outcome = TrapOutcome(mistake=trap.mistake, killed=True, detail=verdict.reason)
-    # A result that does not fit the task's types, such as one with an infinity, still fails but cannot be recognised.
-    with suppress(ValueError, pa.ArrowException):
-        return outcome, {name: cast_to(columns, answer[name]) for name, columns in task.results.items()}
-    return outcome, None

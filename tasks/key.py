@@ -26,12 +26,31 @@ class TrapOutcome(BaseModel, frozen=True):
     detail: str
 
 
+class MutantOutcome(BaseModel, frozen=True):
+    """Only a survivor's `sql` is kept."""
+
+    kind: str
+    change: str
+    killed: bool
+    sql: str | None
+
+
+class Mutation(BaseModel, frozen=True):
+    """What came of the gold query's canonical form and of its mutants, which `method` made."""
+
+    method: str
+    canonical_fault: str | None
+    mutants: tuple[MutantOutcome, ...]
+
+
 class KeyRecord(Versioned, frozen=True):
-    """`stamp` names the task, the warehouse and the engine that the key was derived from."""
+    """`stamp` names the task, the warehouse and the engine that the key was derived from. Evidence that nothing has
+    needed yet is None."""
 
     stamp: str
     ordered: bool
-    traps: tuple[TrapOutcome, ...] = ()
+    traps: tuple[TrapOutcome, ...] | None = None
+    mutation: Mutation | None = None
 
 
 @dataclass(frozen=True)
@@ -61,9 +80,10 @@ class Key:
 
     def mistake_in(self, answer: Tables) -> str | None:
         """The trap whose result a wrong answer equals."""
-        for number, tables in self.mistaken.items():
-            if all(compare(table, answer[name], self.record.ordered) for name, table in tables.items()):
-                return self.record.traps[number].mistake
+        for number, trap in enumerate(self.record.traps or ()):
+            tables = self.mistaken.get(number)
+            if tables and all(compare(table, answer[name], self.record.ordered) for name, table in tables.items()):
+                return trap.mistake
         return None
 
     def save(self, path: Path) -> None:

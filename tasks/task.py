@@ -12,6 +12,7 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_va
 from fiveboro.graders.key import arrow_type
 from fiveboro.warehouse.errors import FiveboroError
 from fiveboro.warehouse.sandbox.messages import Request
+from fiveboro.warehouse.store import Store
 from fiveboro.warehouse.timeline import month_end
 
 ANSWER = "answer"
@@ -113,6 +114,11 @@ class Task(BaseModel, frozen=True, extra="forbid"):
         """What the sandbox needs to run a script as an answer to this task."""
         desk = self._text("desk.sql") if self.desk else None
         return Request(sql, month_end(self.as_of), most_rows, desk, tuple(self.desk))
+
+    def schema_on(self, store: Store) -> dict[str, Columns]:
+        """The columns and types of every table that an answer starts with."""
+        tables = store.manifest.tables.values()
+        return {table.name: {column.name: column.type for column in table.columns} for table in tables} | self.desk
 
     def as_json(self) -> dict[str, Any]:
         """All that a solver may see."""

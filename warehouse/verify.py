@@ -14,7 +14,7 @@ from fiveboro.warehouse.discovery import declared_in
 from fiveboro.warehouse.fingerprint import fingerprint_rows
 from fiveboro.warehouse.manifest import TABLES, TRUTH, Manifest, part_path
 from fiveboro.warehouse.progress import progress_bar
-from fiveboro.warehouse.sandbox.catalog import quoted, quoted_list
+from fiveboro.warehouse.sandbox.catalog import no_rows, quoted, quoted_list
 from fiveboro.warehouse.store import Store
 from fiveboro.warehouse.structure import structural_checks
 from fiveboro.warehouse.timeline import EXTRACTED_ON, MONTHS, NEW_YORK
@@ -88,8 +88,7 @@ def connect(store: Store) -> duckdb.DuckDBPyConnection:
                 f"FROM read_parquet({quoted_list(files)}, hive_partitioning = false, filename = '_file')"
             )
         else:
-            nulls = ", ".join(f'NULL::{column.type} AS "{column.name}"' for column in table.columns)
-            rows = f"SELECT {nulls}, '' AS partition_month WHERE false"
+            rows = f"SELECT *, '' AS partition_month FROM ({no_rows(table)})"
         connection.execute(f"CREATE VIEW {table.name} AS {rows}")
     return connection
 

@@ -117,7 +117,7 @@ def sql(
     Example: fiveboro sql "SELECT count(*) FROM ord_orders" --as-of 2024-06-30
     """
     from fiveboro.harness.text import decode
-    from fiveboro.report.results import result_json, show_result
+    from fiveboro.report.results import result_object, show_result, to_json
     from fiveboro.tasks.suite import load_tasks
     from fiveboro.warehouse.sandbox.messages import LONGEST_SCRIPT_BYTES, Request
     from fiveboro.warehouse.sandbox.supervisor import Limits, Sandbox
@@ -137,8 +137,8 @@ def sql(
         result = sandbox.run(request)
     desk = dict(zip(request.desk_tables, result.tables, strict=False))
     if as_json:
-        states = ", ".join(f'"{name}": {result_json(table)}' for name, table in desk.items())
-        print(f"{{{states}}}" if desk else result_json(result.tables[0]))
+        states = {name: result_object(table) for name, table in desk.items()}
+        print(to_json(states or result_object(result.tables[0])))
         return
     for name, table in (desk or {"": result.tables[0]}).items():
         if name:

@@ -1,4 +1,4 @@
-"""Commands about the tasks and their keys."""
+"""Commands that list the tasks and derive their keys."""
 
 from pathlib import Path
 from typing import Annotated
@@ -64,34 +64,3 @@ def keys(
     else:
         say(f"{len(found) - len(faults)} of {len(found)} keys were derived twice and agree.")
     raise Exit(1 if faults else 0)
-
-
-def audit(
-    ids: options.TaskIds = None,
-    warehouse: options.Folder = options.DEFAULT_WAREHOUSE,
-    timeout: options.Timeout = None,
-    memory: options.Memory = None,
-    as_json: options.AsJson = False,
-) -> None:
-    """Show the evidence behind each key: a summary of all, or the whole of it for the tasks named.
-
-    Example: fiveboro audit late_deliveries_by_weather
-    """
-    from fiveboro.report.audits import show_audits, show_evidence
-    from fiveboro.tasks.audit import audit_task
-    from fiveboro.tasks.key import Key
-    from fiveboro.tasks.keys import keys_for
-    from fiveboro.tasks.suite import load_tasks
-    from fiveboro.warehouse.sandbox.supervisor import Limits
-    from fiveboro.warehouse.store import Store
-
-    chosen, store = load_tasks(ids or None), Store.open(warehouse)
-    found = keys_for(chosen, store, Limits.of(store, timeout, memory))
-    audits = [audit_task(task, found[task.id], store) for task in chosen]
-    if as_json:
-        options.print_json([evidence.model_dump() for evidence in audits])
-    else:
-        for task, evidence, key in zip(chosen, audits, found.values(), strict=True) if ids else ():
-            show_evidence(task, evidence, key if isinstance(key, Key) else None)
-        show_audits(audits)
-    raise Exit(0 if all(evidence.is_sound for evidence in audits) else 1)

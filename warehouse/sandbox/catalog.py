@@ -8,6 +8,7 @@ from pathlib import Path
 
 import duckdb
 
+from fiveboro.warehouse.schema import Table
 from fiveboro.warehouse.store import Store
 
 
@@ -21,6 +22,12 @@ def quoted_list(paths: Iterable[Path]) -> str:
 
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+def no_rows(table: Table) -> str:
+    """A query with the table's columns and types, for a view that has no files."""
+    nulls = ", ".join(f"NULL::{column.type} AS {identifier(column.name)}" for column in table.columns)
+    return f"SELECT {nulls} WHERE false"
 
 
 def catalog_file(store: Store, as_of: date, scratch: Path) -> Path:
@@ -43,8 +50,7 @@ def _statements(store: Store, as_of: date) -> Iterator[str]:
         if files := store.files(table, as_of):
             rows = f"FROM read_parquet({quoted_list(files)}, hive_partitioning = false)"
         else:
-            nulls = ", ".join(f"NULL::{column.type} AS {identifier(column.name)}" for column in table.columns)
-            rows = f"SELECT {nulls} WHERE false"
+            rows = no_rows(table)
         yield f"CREATE VIEW {view} AS {rows}"
         yield f"COMMENT ON VIEW {view} IS {quoted(f'One row is {table.grain}.')}"
         for column in table.columns:

@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from fiveboro.warehouse.sandbox.catalog import catalog_file, identifier, quoted, quoted_list
+from fiveboro.warehouse.sandbox.catalog import catalog_file, identifier, quoted
 from fiveboro.warehouse.sandbox.guard import check_script
 from fiveboro.warehouse.sandbox.messages import Failure, Request, Result, SqlError, spill_folder
 from fiveboro.warehouse.store import Store
@@ -24,6 +24,7 @@ SETTINGS = {
     "autoinstall_known_extensions": "false",
     "autoload_known_extensions": "false",
     "enable_external_file_cache": "false",
+    "parquet_metadata_cache": "true",
 }
 _BATCH_ROWS = 16_384
 _LONGEST_MESSAGE = 1_000
@@ -35,8 +36,10 @@ _DENIALS = re.compile(
 class Engine:
     """Keeps its database open for as long as scripts only read. Any other script's changes go with the database."""
 
-    def __init__(self, store: Store, scratch: Path, memory: int, spill: int) -> None:
+    def __init__(self, store: Store, scratch: Path, memory: int, spill: int, threads: int | None) -> None:
         self._store, self._scratch, self._memory, self._spill = store, scratch, memory, spill
+        self._threads = {"threads": threads} if threads else {}
+        self._readable: dict[date, list[str]] = {}
         self._open: tuple[date, duckdb.DuckDBPyConnection] | None = None
 
     def run(self, request: Request, on_ready: Callable[[], None]) -> Result:
@@ -72,11 +75,9 @@ class Engine:
             "temp_directory": spill_folder(self._scratch, os.getpid()),
             "max_temp_directory_size": f"{self._spill}B",
         }
-        for name, value in (SETTINGS | limits).items():
+        for name, value in (SETTINGS | limits | self._threads).items():
             database.execute(f"SET GLOBAL {name} = {quoted(value)}")
-        tables = self._store.manifest.tables.values()
-        readable = [path for table in tables for path in self._store.files(table, request.as_of)]
-        database.execute(f"SET allowed_paths = {quoted_list(readable)}")
+        database.execute("SET allowed_paths = ?", [self._files(request.as_of)])
         if request.desk is not None:
             database.execute("ATTACH ':memory:' AS desk (READ_WRITE)")
         database.execute("SET enable_external_access = false; SET lock_configuration = true")
@@ -84,6 +85,12 @@ class Engine:
             with database.cursor() as cursor:
                 cursor.execute(request.desk)
         return database
+
+    def _files(self, as_of: date) -> list[str]:
+        if as_of not in self._readable:
+            tables = self._store.manifest.tables.values()
+            self._readable[as_of] = [str(path) for table in tables for path in self._store.files(table, as_of)]
+        return self._readable[as_of]
 
     def _close(self) -> None:
         if self._open:

@@ -12,6 +12,7 @@ import tempfile
 import threading
 import time
 import weakref
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -41,6 +42,7 @@ _LEAST_MEMORY = 100_000_000
 _SPILL_PER_MEMORY = 4
 _SETUP_SECONDS = 120
 _POLL_SECONDS = 0.01
+_SCRATCH_LOCK = threading.Lock()
 _SCRIPT_FAULTS = ("Parser Error", "Binder Error", "Catalog Error", "Conversion Error", "Out of Range Error")
 
 
@@ -65,11 +67,17 @@ class Limits:
             raise UsageError(f"The memory cap must be 100MB or more, not {memory}.")
         return limits
 
+    def or_usual(self, store: Store) -> "Limits":
+        """For our own queries: a tight limit on a model's must not cost a task its key."""
+        usual = Limits.of(store)
+        return Limits(max(usual.timeout, self.timeout), max(usual.memory, self.memory))
+
 
 class _Worker:
-    def __init__(self, store: Store, limits: Limits) -> None:
-        scratch = _scratch_folder(os.getpid())
-        self._limits, self._idle_memory = limits, 0
+    def __init__(self, store: Store, limits: Limits, threads: int | None, is_over: threading.Event) -> None:
+        with _SCRATCH_LOCK:
+            scratch = _scratch_folder(os.getpid())
+        self._limits, self._idle_memory, self._is_over = limits, 0, is_over
         self.channel, theirs = Pipe()
         with theirs:
             # -P keeps the user's working folder, and any duckdb.py in it, off the import path.
@@ -87,7 +95,7 @@ class _Worker:
             )
         self.stop = weakref.finalize(self, _kill, self._process, self.channel, spill_folder(scratch, self._process.pid))
         spill = min(_SPILL_PER_MEMORY * limits.memory, shutil.disk_usage(scratch).free // 2)
-        self.ask((store, limits.memory, spill), _SETUP_SECONDS)
+        self.ask((store, limits.memory, spill, threads), _SETUP_SECONDS)
         self._idle_memory = self._memory()
 
     @property
@@ -104,6 +112,8 @@ class _Worker:
     def hear(self, seconds: float, memory: float) -> Any:
         deadline = time.monotonic() + seconds
         while not self.channel.poll(_POLL_SECONDS):
+            if self._is_over.is_set():
+                raise CancelledError
             if self._memory() - self._idle_memory > memory:
                 raise SqlError("out_of_memory", f"The script passed the memory cap of {memory / 1e6:,.0f} MB.")
             if time.monotonic() > deadline:
@@ -145,26 +155,34 @@ def _scratch_folder(owner: int) -> Path:
 
 
 class Sandbox:
-    """Runs one script at a time, each from a clean state. The worker starts with the first script."""
+    """Runs one script at a time, each from a clean state. The worker starts with the first script.
 
-    def __init__(self, store: Store, limits: Limits) -> None:
+    It uses every core unless `threads` says otherwise. Another thread can cancel its work by setting `is_over`.
+    """
+
+    def __init__(
+        self, store: Store, limits: Limits, threads: int | None = None, is_over: threading.Event | None = None
+    ) -> None:
         store.require_whole()
         self.store, self.limits = store, limits
+        self._threads, self._is_over = threads, is_over or threading.Event()
         self._worker: _Worker | None = None
         self._readable: set[str] = set()
         self._lock = threading.Lock()
 
-    def run(self, request: Request) -> Result:
-        """Raises SqlError if the script gives no result."""
+    def run(self, request: Request, timeout: float | None = None) -> Result:
+        """Raises SqlError if the script gives no result. `timeout` replaces the usual deadline."""
         try:
             size = len(request.sql.encode())
         except UnicodeEncodeError:
             raise SqlError("error", "Parser Error: the script is not valid Unicode text.") from None
         if size > LONGEST_SCRIPT_BYTES:
             raise SqlError("refused", f"The script has {size:,} bytes, and the limit is {LONGEST_SCRIPT_BYTES:,}.")
+        if self._is_over.is_set():
+            raise CancelledError
         with self._lock:
             try:
-                reply = self._exchange(request)
+                reply = self._exchange(request, timeout or self.limits.timeout)
             except BaseException:
                 self.close()
                 raise
@@ -173,17 +191,15 @@ class Sandbox:
             raise reply
         return reply
 
-    def _exchange(self, request: Request) -> Result | SqlError:
+    def _exchange(self, request: Request, timeout: float) -> Result | SqlError:
         try:
             if self._worker is None or not self._worker.is_fit:
                 self.close()
-                self._worker = _Worker(self.store, self.limits)
+                self._worker = _Worker(self.store, self.limits, self._threads, self._is_over)
             reply = self._worker.ask(request, max(_SETUP_SECONDS, self.limits.timeout))
         except SqlError as error:
             raise SqlError("unscored", f"The sandbox failed before the script began: {error}") from None
-        outcome: Result | SqlError = (
-            self._worker.hear(self.limits.timeout, self.limits.memory) if reply == "running" else reply
-        )
+        outcome: Result | SqlError = self._worker.hear(timeout, self.limits.memory) if reply == "running" else reply
         return outcome
 
     def _rule_out_damage(self, error: SqlError, sql: str) -> None:

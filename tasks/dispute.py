@@ -1,0 +1,62 @@
+"""How somebody's own query differs from a task's gold query, in structure and in rows."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+from sqlglot.errors import SqlglotError
+
+from fiveboro.graders.compare import differing_rows
+from fiveboro.graders.outline import Outline
+from fiveboro.graders.verdict import Verdict
+from fiveboro.tasks.derive import MOST_KEY_ROWS
+from fiveboro.tasks.key import Key
+from fiveboro.tasks.task import Task
+from fiveboro.warehouse.sandbox.messages import SqlError
+from fiveboro.warehouse.sandbox.supervisor import Sandbox
+
+# sqlglot reads about this much in a few seconds, and no gold query comes near it.
+_LONGEST_OUTLINED = 100_000
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """`structure` holds each part that differs, as what only the gold has and what only the query has. It is None if
+    sqlglot cannot read the query. `rows` does the same for each table whose rows differ."""
+
+    verdict: Verdict
+    mistake: str | None
+    structure: dict[str, tuple[list[str], list[str]]] | None
+    rows: dict[str, tuple[pa.Table, pa.Table]]
+
+
+def dispute(task: Task, key: Key, sql: str, sandbox: Sandbox) -> Dispute:
+    structure = _structure(task, sql, sandbox)
+    try:
+        result = sandbox.run(task.request(sql, MOST_KEY_ROWS))
+    except SqlError as error:
+        return Dispute(Verdict(error.outcome, error.reason), None, structure, {})
+    if result.is_cut:
+        too_long = f"The answer has more than {MOST_KEY_ROWS:,} rows, expected {key.rows:,}."
+        return Dispute(Verdict("wrong_shape", too_long), None, structure, {})
+    answer = dict(zip(task.results, result.tables, strict=True))
+    if verdict := key.judge(answer):
+        return Dispute(verdict, None, structure, {})
+    sides = {name: differing_rows(table, key.halves.get(name), answer[name]) for name, table in key.tables.items()}
+    return Dispute(
+        verdict, key.mistake_in(answer), structure, {name: pair for name, pair in sides.items() if any(pair)}
+    )
+
+
+def _structure(task: Task, sql: str, sandbox: Sandbox) -> dict[str, tuple[list[str], list[str]]] | None:
+    if len(sql) > _LONGEST_OUTLINED:
+        return None
+    schema = task.schema_on(sandbox.store)
+    try:
+        gold, own = (vars(Outline.of(script, schema)) for script in (task.gold_sql, sql))
+    except (SqlglotError, RecursionError):
+        return None
+    return {
+        part: (sorted(gold[part] - own[part]), sorted(own[part] - gold[part]))
+        for part in gold
+        if gold[part] != own[part]
+    }
