@@ -32,7 +32,7 @@ from fiveboro.warehouse.progress import progress_bar
 from fiveboro.warehouse.schema import Table
 
 # Raise this whenever a seed yields different data.
-DATA_VERSION = 2
+DATA_VERSION = 3
 DEFAULT_SEED = 1
 
 

@@ -1,11 +1,27 @@
 """What oracles share: the truth's type, and the handbook's clocks and rules as Polars expressions."""
 
+from collections.abc import Sequence
+from datetime import date
+
 import polars as pl
 
 from fiveboro.warehouse.timeline import NEW_YORK
 from fiveboro.warehouse.truth_view import Truth
 
-__all__ = ["Truth", "business_date", "customers", "dollars", "in_force", "new_york", "share"]
+__all__ = [
+    "Truth",
+    "allocate",
+    "business_date",
+    "completed_orders",
+    "customers",
+    "divided",
+    "dollars",
+    "in_force",
+    "latest",
+    "new_york",
+    "ratio",
+    "share",
+]
 
 
 def dollars(cents: pl.Expr) -> pl.Expr:
@@ -15,6 +31,25 @@ def dollars(cents: pl.Expr) -> pl.Expr:
 def share(cents: pl.Expr, basis_points: pl.Expr | int) -> pl.Expr:
     """A rate on a positive amount, rounded to the cent with halves up, in whole numbers throughout."""
     return (cents * basis_points + 5_000) // 10_000
+
+
+def divided(numerator: pl.Expr, denominator: pl.Expr | int) -> pl.Expr:
+    """A whole number over a positive one, rounded to a whole number with halves away from zero."""
+    return numerator.sign() * ((2 * numerator.abs() + denominator) // (2 * denominator))
+
+
+def ratio(numerator: pl.Expr, denominator: pl.Expr) -> pl.Expr:
+    """Unrounded, and NULL where the denominator is 0."""
+    return pl.when(denominator != 0).then(numerator / denominator)
+
+
+def allocate(total: pl.Expr, weight: pl.Expr, tie_break: Sequence[str | pl.Expr]) -> pl.Expr:
+    """Splits whole cents, 0 or more, over the rows by whole weights. Each gets its part rounded down, and the cents left
+    go to the largest remainders, the lowest `tie_break` first. Use `.over(...)` to split within groups."""
+    exact, weights = total.cast(pl.Int128) * weight.cast(pl.Int128), weight.sum().cast(pl.Int128)
+    part, remainder = (exact // weights).cast(pl.Int64), (exact % weights).cast(pl.Int64)
+    place = pl.int_range(pl.len()).sort_by(-remainder, *tie_break).arg_sort()
+    return part + (place < total - part.sum())
 
 
 def new_york(instant: pl.Expr) -> pl.Expr:
@@ -36,6 +71,17 @@ def in_force(rows: pl.LazyFrame, history: pl.LazyFrame, by: list[str], day: str)
     days = rows.select(*by, day).unique().sort(day)
     found = days.join_asof(latest, left_on=day, right_on="effective_from", by=by, check_sortedness=False)
     return rows.join(found, on=[*by, day], how="left")
+
+
+def latest(events: pl.LazyFrame, by: str | Sequence[str], *order: str) -> pl.LazyFrame:
+    """The last row of each group, by the `order` columns."""
+    return events.group_by(by).agg(pl.all().sort_by(order).last())
+
+
+def completed_orders(truth: Truth, first_day: date, last_day: date) -> pl.LazyFrame:
+    """Real customers' completed orders of these business days, both included."""
+    is_inside = pl.col("business_date").is_between(first_day, last_day)
+    return truth["orders"].filter(is_inside, pl.col("completed_at").is_not_null(), ~pl.col("is_internal"))
 
 
 def customers(truth: Truth) -> pl.LazyFrame:

@@ -115,7 +115,10 @@ def app_visits(ordering_visits: Frame, idle_visits: Frame, app_clients: Frame, c
     traits = ("account_id", "device_id", "visitor_id", "platform", "network", "ip_city", "is_bot", "skew_ms")
     frame = attach(frame, app_clients, "client_id", *traits)
     is_out = (col.platform != "web") & (col.network == "broadband") & dice.by("session_id").chance("out", 0.4)
-    return frame.with_columns(network=when(is_out).then(lit("mobile", NETWORK)).otherwise("network"))
+    return frame.with_columns(
+        network=when(is_out).then(lit("mobile", NETWORK)).otherwise("network"),
+        entry=dice.by("session_id").choice("entry", {"direct": 82, "search_engine": 11, "shared_link": 7}),
+    )
 
 
 def error_bps(checkout_faults: Frame) -> pl.Expr:

@@ -12,7 +12,7 @@ from fiveboro.generator.world.city import road_metres
 
 SPOOFED_SHARE = 0.35
 _PING_SECONDS = 110
-_METRES_PER_DEGREE = {"latitude": 111_000, "longitude": 84_000}
+METRES_PER_DEGREE = {"latitude": 111_000, "longitude": 84_000}
 _METRES_PER_SECOND = 4.6
 # Each instant of a trip, with the prefix of the place where the courier then is.
 _WAYPOINTS = {
@@ -42,12 +42,12 @@ def trip_signals(trips: Frame, couriers: Frame, dice: Dice) -> Frame:
 
 def _moved(axis: str, bearing: pl.Expr, metres: pl.Expr) -> pl.Expr:
     """Degrees along one axis for a move in a direction given in radians."""
-    return (bearing.cos() if axis == "latitude" else bearing.sin()) * metres / _METRES_PER_DEGREE[axis]
+    return (bearing.cos() if axis == "latitude" else bearing.sin()) * metres / METRES_PER_DEGREE[axis]
 
 
 def _with_starts(trips: Frame, dice: Dice) -> Frame:
     """A courier comes from the direction of the last drop-off, and from no further than the ride allows."""
-    places = [f"{prefix}{axis}" for prefix in ("", "next_", "store_", "next_store_") for axis in _METRES_PER_DEGREE]
+    places = [f"{prefix}{axis}" for prefix in ("", "next_", "store_", "next_store_") for axis in METRES_PER_DEGREE]
     frame = trips.select("trip_id", "shift_id", *_WAYPOINTS, *places)
     reach = (col.arrived_at - col.accepted_at) * _METRES_PER_SECOND
     bearing = dice.by("trip_id").uniform("from", 0, 2 * np.pi)
@@ -56,12 +56,12 @@ def _with_starts(trips: Frame, dice: Dice) -> Frame:
         .then(pl.coalesce(f"next_{axis}", axis).shift())
         .otherwise(col(f"store_{axis}") + _moved(axis, bearing, reach / 2))
         .alias(f"start_{axis}")
-        for axis in _METRES_PER_DEGREE
+        for axis in METRES_PER_DEGREE
     )
     ridden = (reach / road_metres("start_", "store_")).clip(0, 1)
     return frame.sort("trip_id").with_columns(
         (col(f"start_{axis}") * ridden + col(f"store_{axis}") * (1 - ridden)).alias(f"start_{axis}")
-        for axis in _METRES_PER_DEGREE
+        for axis in METRES_PER_DEGREE
     )
 
 
@@ -80,11 +80,11 @@ def location_pings(trips: Frame, trip_signals: Frame, chunk: Chunk, dice: Dice) 
     moments = frame.select(col.trip_id * _TRIP_SPAN + col.elapsed_ms / 1_000).to_series().to_numpy()
     frame = frame.select("ping_id", "trip_id", "courier_id", pinged_at_ms=col.accepted_at * 1_000 + col.elapsed_ms)
     frame = frame.with_columns(accuracy_m=(roll.uniform("accuracy") ** 2 * 30).cast(pl.Int64) + 4)
-    for axis, metres in _METRES_PER_DEGREE.items():
+    for axis, metres in METRES_PER_DEGREE.items():
         places = route.select(col(prefix + axis).alias(at) for at, prefix in _WAYPOINTS.items()).to_numpy().ravel()
         exact = pl.Series(np.interp(moments, along[is_visited], places[is_visited]))
         frame = frame.with_columns((roll.uniform(axis, -0.7, 0.7) * col.accuracy_m / metres + exact).alias(axis))
-    return _with_strays(frame, trip_signals, roll).with_columns(col(*_METRES_PER_DEGREE).round(5))
+    return _with_strays(frame, trip_signals, roll).with_columns(col(*METRES_PER_DEGREE).round(5))
 
 
 def _with_strays(pings: Frame, trip_signals: Frame, roll: Dice) -> Frame:
@@ -94,7 +94,7 @@ def _with_strays(pings: Frame, trip_signals: Frame, roll: Dice) -> Frame:
     strays = strays.with_columns(metres=roll.about("out by", 3_000, 0.3), bearing=roll.uniform("bearing", 0, 2 * np.pi))
     strays = strays.select(
         "row",
-        *(col(axis) + _moved(axis, col.bearing, col.metres) for axis in _METRES_PER_DEGREE),
+        *(col(axis) + _moved(axis, col.bearing, col.metres) for axis in METRES_PER_DEGREE),
         accuracy_m=when(col.is_weak).then(roll.about("admitted", col.metres * 1.2, 0.2)).otherwise("accuracy_m"),
     )
     return pings.with_columns(pings[column.name].scatter(strays["row"], column) for column in strays.drop("row"))
@@ -115,8 +115,8 @@ def dropoff_proofs(
     frame = frame.with_columns(metres_from_door=roll.about("out by", usual, 0.55))
     bearing = roll.uniform("bearing", 0, 2 * np.pi)
     frame = frame.select(
-        *("delivery_id", "courier_id", "metres_from_door"),
-        *((col(axis) + _moved(axis, bearing, col.metres_from_door)).round(5) for axis in _METRES_PER_DEGREE),
+        *("delivery_id", "courier_id"),
+        *((col(axis) + _moved(axis, bearing, col.metres_from_door)).round(5) for axis in METRES_PER_DEGREE),
         proof_type=when(is_astray | col.is_spoofed & roll.chance("unattended", 0.3))
         .then(pl.lit("photo"))
         .otherwise(roll.choice("type", {"photo": 80, "pin": 15, "signature": 5})),

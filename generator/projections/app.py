@@ -5,13 +5,12 @@ from polars import col, lit, when
 
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import projection
-from fiveboro.generator.frames import Frame, attach, joined
+from fiveboro.generator.frames import Frame, attach
 from fiveboro.generator.plan import Chunk
 
 _EVENT = pl.Enum(
     ["session_start", "search", "store_view", "checkout_started", "checkout_error", "quote_shown", "order_placed"]
 )
-_ENTRIES = {'{"entry":"direct"}': 82, '{"entry":"search_engine"}': 11, '{"entry":"shared_link"}': 7}
 _LATE_SHARE, _REPEATED_SHARE = 0.01, 0.02
 
 
@@ -66,7 +65,7 @@ def app_events(
     quotes = attach(app_quotes, ordered, "order_id", "session_id", "cart_id")
     failed = checkouts.drop_nulls("error_code").with_columns(failed_at=col.checkout_at + 2, code=_quoted("error_code"))
     steps = (
-        (app_visits, "started_at", dice.by("session_id").choice("entry", _ENTRIES)),
+        (app_visits.with_columns(entry=_quoted("entry")), "started_at", _json("entry")),
         (store_searches, "searched_at", _json("search_id")),
         (page_views, "viewed_at", _json("store_id")),
         (checkouts.drop_nulls("checkout_at"), "checkout_at", _json("cart_id")),
@@ -94,24 +93,13 @@ def app_events(
     return chunk.numbered(pl.concat([events, repeats]).sort("received_at", maintain_order=True), "event_id")
 
 
-@projection
-def truth_app_visits(app_visits: Frame, looks: Frame, shopping_carts: Frame) -> Frame:
-    counts = looks.group_by("session_id").agg(searches=col.is_search.sum(), store_views=col.is_viewed.sum())
-    carts = shopping_carts.select(
-        "session_id", "cart_id", "error_code", carted_at="created_at", checkout_at="checkout_at"
-    )
-    frame = joined(joined(app_visits.drop("checkout_at"), counts, "session_id"), carts, "session_id")
-    ended_at = pl.coalesce("placed_at", col.checkout_at + 2, "carted_at", col.started_at + col.looks * col.pace)
-    return frame.with_columns(col("searches", "store_views").fill_null(0), business_date="day", ended_at=ended_at)
-
-
 def _either(condition: pl.Expr, if_false: str, if_true: str) -> pl.Expr:
     values = pl.Enum([if_false, if_true])
     return when(condition).then(lit(if_true, values)).otherwise(lit(if_false, values))
 
 
 def _quoted(column: str) -> pl.Expr:
-    return '"' + col(column) + '"'
+    return '"' + col(column).cast(pl.String) + '"'
 
 
 def _json(*columns: str) -> pl.Expr:

@@ -3,7 +3,7 @@
 from polars import col
 
 from fiveboro.generator.days.shifts import ON_CALL_AFTER_RISE, ON_CALL_BEFORE_RISE
-from fiveboro.generator.days.tracking import SPOOFED_SHARE
+from fiveboro.generator.days.tracking import METRES_PER_DEGREE, SPOOFED_SHARE
 from fiveboro.generator.facts import projection
 from fiveboro.generator.frames import Frame, attach, joined, literal
 
@@ -14,16 +14,40 @@ def truth_couriers(couriers: Frame, boroughs: Frame) -> Frame:
 
 
 @projection
-def truth_trip_details(trips: Frame, trip_signals: Frame) -> Frame:
-    return attach(trips, trip_signals, "trip_id", "is_spoofed", "is_weak")
+def truth_trip_details(trips: Frame, trip_signals: Frame, location_pings: Frame) -> Frame:
+    frame = joined(trips, location_pings.group_by("trip_id").len("pings"), "trip_id").with_columns(
+        col.pings.fill_null(0)
+    )
+    return attach(frame, trip_signals, "trip_id", "is_spoofed", "is_weak")
+
+
+@projection
+def truth_fast_legs(location_pings: Frame) -> Frame:
+    legs = location_pings.with_columns(
+        north_degrees=col.latitude.diff(),
+        east_degrees=col.longitude.diff(),
+        elapsed_ms=col.pinged_at_ms.diff(),
+        from_accuracy_m=col.accuracy_m.shift(),
+        to_accuracy_m="accuracy_m",
+    )
+    north, east = col.north_degrees * METRES_PER_DEGREE["latitude"], col.east_degrees * METRES_PER_DEGREE["longitude"]
+    km_per_hour = (north**2 + east**2).sqrt() * 3_600 / col.elapsed_ms
+    return legs.filter(col.trip_id == col.trip_id.shift(), km_per_hour > 30)
 
 
 @projection
 def truth_delivery_requests(delivery_requests: Frame, dropoff_proofs: Frame, couriers: Frame, accounts: Frame) -> Frame:
-    proofs = dropoff_proofs.select("delivery_id", "proof_type", "metres_from_door", "accuracy_m", "captured_at")
+    proofs = dropoff_proofs.select(
+        "delivery_id", "proof_type", "accuracy_m", "captured_at", proof_latitude="latitude", proof_longitude="longitude"
+    )
     frame = attach(joined(delivery_requests, proofs, "delivery_id"), couriers, "courier_id", "partner_group_id")
     frame = attach(frame, accounts, "account_id", "group_id")
-    return frame.with_columns(is_for_partner=col.partner_group_id.eq_missing(col.group_id))
+    return frame.with_columns(
+        is_for_partner=col.partner_group_id.eq_missing(col.group_id),
+        due_at="promised_at",
+        door_latitude="latitude",
+        door_longitude="longitude",
+    )
 
 
 @projection

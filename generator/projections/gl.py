@@ -4,52 +4,13 @@ import polars as pl
 from polars import col, lit, when
 
 from fiveboro.generator.facts import projection
-from fiveboro.generator.frames import Frame, attach, joined, literal, numbered, stack
+from fiveboro.generator.frames import Frame, attach, numbered, stack
 from fiveboro.generator.world.chart import CONTROL_ACCOUNTS, COST_CENTERS, PRODUCT_LINES, with_segments
-
-_FUNCTIONS = {
-    "operations": ("operations", "support", "risk"),
-    "sales_and_marketing": ("sales", "marketing"),
-    "technology": ("engineering",),
-    "administration": ("corporate", "finance", "people"),
-}
-_HEADINGS = {
-    "Balance sheet": None,
-    "Assets": "Balance sheet",
-    "Liabilities": "Balance sheet",
-    "Equity": "Balance sheet",
-    "Operating result": None,
-    "Contribution": "Operating result",
-    "Net revenue": "Contribution",
-    "Cost of revenue": "Contribution",
-    "Operating expenses": "Operating result",
-}
-_HEADING_OF_TYPE = {"asset": "Assets", "liability": "Liabilities", "revenue": "Net revenue"}
 
 
 @projection
 def gl_accounts(chart: Frame) -> Frame:
     return chart.with_columns(account_number="account", is_control=col.account.is_in(CONTROL_ACCOUNTS))
-
-
-@projection
-def gl_account_hierarchy(chart: Frame) -> Frame:
-    headings = literal("name parent", list(_HEADINGS.items()))
-    costs = when(col.account < 6000).then(lit("Cost of revenue")).otherwise(lit("Operating expenses"))
-    lines = chart.filter(~col.statement_line.is_in(list(_HEADINGS)), col.statement_line.is_first_distinct()).select(
-        name="statement_line", parent=col.account_type.replace_strict(_HEADING_OF_TYPE, default=costs)
-    )
-    nodes = numbered(
-        stack(headings, lines, chart.select("name", parent="statement_line", account_number="account")), "node_id"
-    )
-    parents = nodes.filter(col.account_number.is_null()).select(parent="name", parent_node_id="node_id")
-    return joined(nodes, parents, "parent")
-
-
-@projection
-def gl_cost_centers() -> Frame:
-    rows = [(COST_CENTERS[name], name, function) for function, names in _FUNCTIONS.items() for name in names]
-    return literal("cost_center_id name function", rows)
 
 
 @projection
@@ -161,3 +122,13 @@ def truth_journal_lines(journal_lines: Frame, boroughs: Frame) -> Frame:
 @projection
 def truth_budget_lines(budget_lines: Frame, boroughs: Frame) -> Frame:
     return attach(with_segments(budget_lines), boroughs, "borough_id", borough="name")
+
+
+@projection
+def gl_account_hierarchy(reporting_tree: Frame) -> Frame:
+    return reporting_tree
+
+
+@projection
+def gl_cost_centers(cost_centers: Frame) -> Frame:
+    return cost_centers

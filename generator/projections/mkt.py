@@ -85,17 +85,6 @@ def truth_marketing_touches__days(order_touches: Frame) -> Frame:
 
 
 @projection
-def truth_mailings(marketing_messages: Frame) -> Frame:
-    instants = ("opened_at", "clicked_at", "bounced_at", "unsubscribed_at")
-    return marketing_messages.group_by("campaign_id", "day").agg(
-        *(col(instant).count().alias(instant.removesuffix("_at")) for instant in instants),
-        sent=pl.len(),
-        prompted_orders=col.order_id.count(),
-        settled_at=pl.max_horizontal("sent_at", "answered_at", *instants).max(),
-    )
-
-
-@projection
 def truth_prompted_orders(marketing_messages: Frame) -> Frame:
     return marketing_messages.drop_nulls("order_id").rename({"answered_at": "placed_at"})
 

@@ -23,5 +23,7 @@ def truth_support_agents(support_agents: Frame) -> Frame:
 
 @projection
 def truth_enforcements(enforcements: Frame, appeals: Frame) -> Frame:
-    appealed = appeals.select("enforcement_id", appeal_outcome="outcome", appeal_decided_at="decided_at")
+    appealed = appeals.select(
+        "enforcement_id", appeal_outcome="outcome", appeal_decided_at="decided_at", appeal_filed_at="filed_at"
+    )
     return joined(enforcements, appealed, "enforcement_id")

@@ -3,14 +3,13 @@
 from polars import col, lit, when
 
 from fiveboro.generator.facts import projection
-from fiveboro.generator.frames import Frame, attach, numbered, stack
-from fiveboro.generator.plan import Chunk, Size
+from fiveboro.generator.frames import Frame, attach, stack
+from fiveboro.generator.plan import Chunk
 
 
 @projection
-def sys_audit_log__world(store_edits: Frame, rule_edits: Frame, status_edits: Frame, size: Size) -> Frame:
-    edits = stack(store_edits, rule_edits, status_edits).with_columns(agent_id=None)
-    return numbered(edits, "audit_id", "changed_at", "entity_type", "entity_key", "field", first=size.first_closing_id)
+def sys_audit_log__world(staff_edits: Frame) -> Frame:
+    return staff_edits.with_columns(agent_id=None)
 
 
 @projection

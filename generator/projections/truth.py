@@ -72,16 +72,34 @@ def truth_lines(lines: Frame, items: Frame, item_prices: Frame, substitutions: F
     frame = attach(lines, items, "item_id", "course", item="name")
     frame = in_force(frame, item_prices, "item_id", "day", "in_store_price_cents")
     return joined(
-        frame, substitutions.select("line_id", substitution="action", substituted_at="recorded_at"), "line_id"
+        frame,
+        substitutions.select("line_id", "replacement_item_id", substitution="action", substituted_at="recorded_at"),
+        "line_id",
     )
 
 
 @projection
-def truth_card_transactions(card_transactions: Frame, movements: Frame, processors: Frame) -> Frame:
+def truth_ratings(ratings: Frame, reviews: Frame) -> Frame:
+    return joined(ratings, reviews.select("rating_id", "moderation", "written_at"), "rating_id")
+
+
+@projection
+def truth_item_tags(item_tags: Frame, dietary_tags: Frame) -> Frame:
+    return attach(item_tags, dietary_tags, "tag_id", "tag_type", tag="name")
+
+
+@projection
+def truth_options(options: Frame, option_groups: Frame) -> Frame:
+    return attach(options, option_groups, "option_group_id", option_group="name")
+
+
+@projection
+def truth_card_transactions(card_transactions: Frame, intents: Frame, movements: Frame, processors: Frame) -> Frame:
     fees = movements.select("source_table", "row_id", "fee_cents", "batch_id")
     frame = attach(
         joined(card_transactions, fees, "source_table", "row_id"), processors, "processor_id", processor="platform"
     )
+    frame = attach(frame, intents, "intent_id", "source_id", "method_id")
     return frame.with_columns(occurred_at="at", business_date=business_day(col.at), refund_reason="reason")
 
 

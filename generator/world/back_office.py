@@ -6,7 +6,8 @@ from polars import col, lit, when
 from fiveboro.generator.clock import FIRST_DAY, NEVER
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
-from fiveboro.generator.frames import Frame, attach, stack
+from fiveboro.generator.frames import Frame, attach, numbered, stack
+from fiveboro.generator.plan import Size
 
 _RATES = ("delivery_bps", "pickup_bps", "marketing_bps", "card_processing_bps")
 
@@ -94,3 +95,9 @@ def status_edits(account_statuses: Frame, courier_statuses: Frame, employees: Fr
         _edits(accounts.rename({"occurred_at": "recorded_at"}), "account", "account_id", "status"),
         _edits(couriers.rename({"occurred_at": "recorded_at"}), "courier", "courier_id", "status"),
     )
+
+
+@fact
+def staff_edits(store_edits: Frame, rule_edits: Frame, status_edits: Frame, size: Size) -> Frame:
+    edits = stack(store_edits, rule_edits, status_edits)
+    return numbered(edits, "audit_id", "changed_at", "entity_type", "entity_key", "field", first=size.first_closing_id)

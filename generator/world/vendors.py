@@ -46,7 +46,8 @@ def suppliers(names: Frame, size: Size, dice: Dice) -> Frame:
         payment_method=roll.choice("method", {"ach": 7, "wire": 1, "check": 2}),
         # No real employer number starts with 00.
         tax_id="00-" + roll.digits("tax id", 7),
-        bank_last4=roll.digits("bank", 4),
+        # The handbook lets the digits tell firms apart, and a step that is coprime to 10,000 never repeats them.
+        bank_last4=((pl.int_range(pl.len()) * 7_919 + dice.salt("bank") % 10_000) % 10_000).cast(str).str.zfill(4),
         created_at=roll.time_on("created", col.created_day - 2 * (iso_weekday(col.created_day) > 5)),
     )
     return numbered(frame, "supplier_id", "created_at", "firm")

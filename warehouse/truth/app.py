@@ -26,6 +26,10 @@ APP_VISITS = table(
     checkout_at=Utc("When it started to check out", null="if it did not", known_at="checkout_at"),
     error_code=Text("Why the checkout failed", null="if it did not", known_at="ended_at"),
     order_id=Int("The order placed", null="if there was none", known_at="ended_at"),
+    device_id=Int("The device", null="if anonymous"),
+    entry=Code("How it began", "direct search_engine shared_link"),
+    search_views=Int("Of its store views, those from an unpaid search result", known_at="ended_at"),
+    ad_views=Int("Those from an ad; the rest came from the feed", known_at="ended_at"),
 )
 
 CHECKOUT_FAULTS = table(
@@ -53,6 +57,15 @@ STORE_SEARCHES = table(
     is_viewed=Flag("Whether a store's page was opened from it", known_at="viewed_at"),
     searched_at=Utc("When it was made"),
     viewed_at=Utc("When the page was opened, or would have been", known_at="viewed_at"),
+    results=Int("Unpaid results shown"),
+    open_results=Int("Those within their opening hours"),
+    first_open_rank=Int("The best rank among those", null="with none"),
+    view_source=Code("What was tapped", "search ad", null="with no view", known_at="viewed_at"),
+    viewed_store_id=Int("The store viewed", null="with no view", known_at="viewed_at"),
+    viewed_rank=Int(
+        "Its rank among the unpaid results", null="with no view or no such result", known_at="viewed_at"
+    ),
+    is_viewed_open=Flag("Whether that result was shown as open", null="with no view", known_at="viewed_at"),
 )
 
 SIGN_INS = table(
@@ -68,6 +81,9 @@ SIGN_INS = table(
     network=_NETWORK,
     ip_city=Text("The city of the IP address"),
     attempted_at=Utc("When it was tried"),
+    device_id=Int("The device", null="for a failure on a device that the account had never used"),
+    platform=_PLATFORM,
+    method=Code("The proof offered", "password sms_code reset_link"),
 )
 
 AD_CAMPAIGNS = table(
@@ -99,6 +115,8 @@ SPONSORED_CLICKS = table(
     price_cents=Cents("The auction's price"),
     day=Date("Its business day"),
     clicked_at=Utc("When it was made"),
+    slot=Int("The listing's place, from 1 to 3"),
+    shown_at=Utc("When the listing was shown"),
 )
 
 SPONSORED_ORDERS = table(
@@ -126,4 +144,31 @@ AD_CHARGES = table(
     click_cost_cents=Cents("Their prices together"),
     amount_cents=Cents("What was charged, up to the budget"),
     charged_at=Utc("When it was raised"),
+)
+
+CARTS = table(
+    "shopping_carts",
+    "a cart, with what it held at the end",
+    key="cart_id",
+    recorded="created_at",
+    cart_id=Int("The cart"),
+    session_id=Int("The session"),
+    store_id=Int("The store"),
+    created_at=Utc("When it was begun"),
+    units=Int("Units added less units removed", known_at="changed_at"),
+    value_cents=Cents("Their worth before options", known_at="changed_at"),
+    removals=Int("Times that an item was removed", known_at="changed_at"),
+    changed_at=Utc("Its last change", known_at="changed_at"),
+)
+
+AD_IMPRESSION_DAYS = table(
+    "ad_impression_days",
+    "a campaign's listings in a slot on a business day",
+    key="campaign_id day slot",
+    recorded="last_shown_at",
+    campaign_id=Int("The campaign"),
+    day=Date("The business day of the sessions"),
+    slot=Int("The place, from 1 to 3"),
+    impressions=Int("Listings shown"),
+    last_shown_at=Utc("When the last was shown"),
 )

@@ -118,3 +118,61 @@ EFFECTS = table(
     effect=Text("What it is, with its unit"),
     size=Int("How large it is"),
 )
+
+SEGMENTS = table(
+    "shift_segments",
+    "a stretch of a shift in one state",
+    key="segment_id",
+    recorded="ended_at",
+    segment_id=Int("The stretch"),
+    shift_id=Int("The shift"),
+    courier_id=Int("The courier"),
+    day=Date("The shift's business day"),
+    zone_id=Int("The zone that its time counts towards in the hourly supply figures"),
+    state=Code("What the courier was doing", "on_call trip paused"),
+    started_at=Utc("When it began"),
+    ended_at=Utc("When it ended"),
+)
+
+TIERS = table(
+    "courier_tiers",
+    "a courier's tier for a month with offers",
+    key="courier_id month",
+    recorded="computed_at",
+    courier_id=Int("The courier"),
+    month=Date("The first day of the month that earned it"),
+    tier=Code("The tier", "standard silver gold"),
+    computed_at=Utc("When it was set"),
+)
+
+BACKGROUND_CHECKS = table(
+    "background_checks",
+    "a background check",
+    key="check_id",
+    recorded="completed_at",
+    check_id=Int("The check"),
+    application_id=Int("The application", null="for a recheck"),
+    courier_id=Int("The courier rechecked", null="for an applicant"),
+    is_clear=Flag("False if it failed"),
+    completed_at=Utc("When it came back"),
+)
+
+DEVICES = table(
+    "courier_devices",
+    "a courier's phone",
+    key="device_id",
+    recorded="first_seen_at",
+    device_id=Int("The phone"),
+    courier_id=Int("The courier"),
+    first_seen_at=Utc("The first login"),
+)
+
+BANK_ACCOUNTS = table(
+    "courier_bank_accounts",
+    "a courier's payout account, which replaces any before it",
+    key="bank_account_id",
+    recorded="added_at",
+    bank_account_id=Int("The account"),
+    courier_id=Int("The courier"),
+    added_at=Utc("When it was added"),
+)

@@ -109,3 +109,36 @@ GIFT_CARD_ENTRIES = table(
     order_id=Int("The order", null="for a load"),
     recorded_at=Utc("When it was booked"),
 )
+
+CONTACT_POINTS = table(
+    "contact_points",
+    "an email address or phone number given",
+    key="contact_point_id",
+    recorded="recorded_at",
+    contact_point_id=Int("The contact point"),
+    account_id=Int("The account"),
+    channel=Code("Its kind", "email phone"),
+    recorded_at=Utc("When it was given; the first two come with the account"),
+)
+
+ATTRIBUTES = table(
+    "account_attributes",
+    "an account's attribute from an instant",
+    key="account_id attribute recorded_at",
+    recorded="recorded_at",
+    account_id=Int("The account"),
+    attribute=Code("The attribute", "language birth_year leave_at_door"),
+    value=Text("Its value, as the client sent it"),
+    recorded_at=Utc("When it was set"),
+)
+
+GIFT_CARDS = table(
+    "gift_cards",
+    "a gift card sold",
+    key="gift_card_id",
+    recorded="sold_at",
+    gift_card_id=Int("The card"),
+    account_id=Int("The buyer"),
+    face_cents=Cents("Its value"),
+    sold_at=Utc("When it was sold"),
+)

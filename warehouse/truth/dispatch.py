@@ -1,6 +1,6 @@
 """Deliveries, offers and predictions."""
 
-from fiveboro.warehouse.schema import BasisPoints, Cents, Code, Date, Flag, Int, Text, Utc, table
+from fiveboro.warehouse.schema import BasisPoints, Cents, Code, Date, Degrees, EpochMillis, Flag, Int, Text, Utc, table
 
 _NOT_CARRIED = "if it was not carried"
 
@@ -26,10 +26,15 @@ DELIVERIES = table(
     at_door_at=Utc("When they reached the door", null=_NOT_CARRIED, known_at="at_door_at"),
     delivered_at=Utc("When they handed it over", null=_NOT_CARRIED, known_at="delivered_at"),
     proof_type=Text("The proof taken", null="with none", known_at="captured_at"),
-    metres_from_door=Int("The proof's straight distance from the door", null="with none", known_at="captured_at"),
     accuracy_m=Int("The accuracy that the proof claims", null="with none", known_at="captured_at"),
     captured_at=Utc("When the proof was taken", null="with none", known_at="captured_at"),
     is_for_partner=Flag("A label: whether its courier and customer collude"),
+    dropoff_zone_id=Int("The door's zone"),
+    due_at=Utc("When dispatch was to have it delivered", null="for a redelivery"),
+    door_latitude=Degrees("The door's position"),
+    door_longitude=Degrees("The door's position"),
+    proof_latitude=Degrees("The proof's position as reported", null="with none", known_at="captured_at"),
+    proof_longitude=Degrees("The proof's position as reported", null="with none", known_at="captured_at"),
 )
 
 TRIP_DETAILS = table(
@@ -47,6 +52,8 @@ TRIP_DETAILS = table(
     wait_seconds=Int("Time spent in stores", known_at="ended_at"),
     is_spoofed=Flag("A label: whether its positions were faked"),
     is_weak=Flag("A label: whether its positions were honestly far out"),
+    surge_id=Int("The window of that boost", null="with none"),
+    pings=Int("Positions reported", known_at="ended_at"),
 )
 
 OFFERS = table(
@@ -86,4 +93,47 @@ ETA_MODELS = table(
     shown_from=Date("The first on which customers saw it"),
     error_bps=BasisPoints("The deviation of its error, as a share of the time to go"),
     storm_bias_bps=BasisPoints("How far too early it is in the worst weather"),
+)
+
+FAST_LEGS = table(
+    "fast_legs",
+    "two consecutive positions of a trip that imply over 30 km/h in a straight line",
+    key="ping_id",
+    recorded="pinged_at_ms",
+    ping_id=Int("The later ping"),
+    trip_id=Int("The trip"),
+    courier_id=Int("The courier"),
+    north_degrees=Degrees("The later latitude less the earlier"),
+    east_degrees=Degrees("The later longitude less the earlier"),
+    elapsed_ms=Int("Milliseconds between them"),
+    from_accuracy_m=Int("The accuracy that the earlier claims"),
+    to_accuracy_m=Int("The accuracy that the later claims"),
+    pinged_at_ms=EpochMillis("When the later was sent"),
+)
+
+REASSIGNMENTS = table(
+    "reassignments",
+    "a delivery taken from one courier for another",
+    key="reassignment_id",
+    recorded="reassigned_at",
+    reassignment_id=Int("The reassignment"),
+    delivery_id=Int("The proposed trip's first delivery"),
+    from_courier_id=Int("Who gave it back"),
+    reason=Text("Why"),
+    released_at=Utc("When they lost it"),
+    reassigned_at=Utc("When the next courier accepted it"),
+)
+
+SURGE_WINDOWS = table(
+    "surge_windows",
+    "a pay boost in a zone",
+    key="surge_id",
+    recorded="announced_at",
+    surge_id=Int("The window"),
+    zone_id=Int("The zone"),
+    reason=Code("Why it was called", "weather rush"),
+    boost_cents=Cents("The extra pay for a trip"),
+    starts_at=Utc("Its first instant"),
+    ends_at=Utc("The first instant after it"),
+    announced_at=Utc("When couriers were told"),
 )

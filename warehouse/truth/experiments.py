@@ -69,3 +69,13 @@ PROMOTION_LIFTS = table(
     last_day=Date("Its last business day"),
     comeback_factor_bps=BasisPoints("What a lapsed account's chance of ordering is multiplied by"),
 )
+
+EXPOSURES = table(
+    "exposures",
+    "an order that the app reported an exposure with",
+    key="order_id experiment_id",
+    recorded="logged_at",
+    order_id=Int("The order"),
+    experiment_id=Int("The experiment"),
+    logged_at=Utc("When it was reported"),
+)

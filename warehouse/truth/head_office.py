@@ -55,6 +55,7 @@ VENDOR_RECORDS = table(
     firm_name=Text("The firm's plain name"),
     category=Text("What it sells"),
     created_at=Utc("When the record was set up"),
+    bank_last4=Text("Its bank digits, which no two firms share"),
 )
 
 PURCHASE_ORDER_LINES = table(
@@ -106,6 +107,7 @@ VENDOR_INVOICES = table(
     entered_at=Utc("When it was keyed in"),
     paid_at=Utc("When it was paid", null="if it was not", known_at="paid_at"),
     paid_cents=Cents("What was paid, net of its credit note", null="if it was not paid", known_at="paid_at"),
+    invoice_number=Text("Its number, as typed"),
 )
 
 VENDOR_INVOICE_LINES = table(

@@ -88,6 +88,8 @@ BUDGET_LINES = table(
     **_SEGMENTS,
     cents=Cents("The plan, positive for revenue and for costs"),
     approved_at=Utc("When the version was approved"),
+    version_type=Text("Whether it is the budget or a forecast"),
+    first_period_id=Int("The version's first period"),
 )
 
 BANK_DAYS = table(
@@ -121,4 +123,38 @@ BANK_LINES = table(
     issued_at=Utc("When the bank sent the statement"),
     matched_at=Utc("When it was matched", null="if it never was", known_at="matched_at"),
     matched_by=Int("Who matched it", null="unless somebody did by hand", known_at="matched_at"),
+)
+
+POSTING_RULES = table(
+    "posting_rules",
+    "the account that a component of an event type posts to from a date",
+    key="rule_id",
+    recorded="effective_from",
+    rule_id=Int("The rule"),
+    event_type=Text("The kind of event"),
+    component=Text("The part of its money"),
+    is_debit=Flag("Whether a positive amount is a debit"),
+    account=Int("The account"),
+    effective_from=Date("The first accounting date on which it holds"),
+)
+
+REPORTING_TREE = table(
+    "reporting_tree",
+    "a heading or an account in the statements",
+    key="node_id",
+    recorded=None,
+    node_id=Int("The node"),
+    parent_node_id=Int("What it adds up to", null="for a root"),
+    name=Text("Its caption"),
+    account_number=Int("The account", null="for a heading"),
+)
+
+COST_CENTERS = table(
+    "cost_centers",
+    "a cost centre",
+    key="cost_center_id",
+    recorded=None,
+    cost_center_id=Int("The cost centre"),
+    name=Text("Its name"),
+    function=Text("The function that it belongs to"),
 )

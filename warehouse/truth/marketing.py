@@ -76,22 +76,6 @@ TOUCHES = table(
     matched_at=Utc("When it was tied to the device"),
 )
 
-MAILINGS = table(
-    "mailings",
-    "a campaign's messages of a day, with all that came of them",
-    key="campaign_id day",
-    recorded="settled_at",
-    campaign_id=Int("The campaign"),
-    day=Date("The day of sending"),
-    sent=Int("Messages sent"),
-    opened=Int("Those opened"),
-    clicked=Int("Those clicked"),
-    bounced=Int("Those that bounced"),
-    unsubscribed=Int("Those unsubscribed from"),
-    prompted_orders=Int("Those that led up to an order by design, and not by chance"),
-    settled_at=Utc("When the last of this happened"),
-)
-
 PROMPTED_ORDERS = table(
     "prompted_orders",
     "an order that a message led up to",
@@ -145,4 +129,44 @@ REDEMPTIONS = table(
     code_channel=Text("The channel that hands it out", null="for the main code"),
     amount_cents=Cents("The discount, negative when given back"),
     recorded_at=Utc("When it happened"),
+)
+
+MESSAGES = table(
+    "marketing_messages",
+    "a message, with all that came of it",
+    key="message_id",
+    recorded="sent_at",
+    message_id=Int("The message"),
+    campaign_id=Int("The campaign"),
+    account_id=Int("The recipient"),
+    channel=Code("Its channel", "email push sms"),
+    promotion_id=Int("The promotion that it features", null="with none"),
+    sent_at=Utc("When it was sent"),
+    opened_at=Utc("When it was opened", null="if it was not", known_at="opened_at"),
+    clicked_at=Utc("When it was clicked", null="if it was not", known_at="clicked_at"),
+    bounced_at=Utc("When it bounced", null="if it did not", known_at="bounced_at"),
+    unsubscribed_at=Utc("When it was unsubscribed from", null="if it was not", known_at="unsubscribed_at"),
+)
+
+PROMOTION_RULES = table(
+    "promotion_rules",
+    "a condition of a promotion",
+    key="promotion_id rule_type",
+    recorded="created_at",
+    promotion_id=Int("The promotion"),
+    rule_type=Text("The condition"),
+    value=Text("Its value"),
+    created_at=Utc("When it was set"),
+)
+
+PROMO_CODES = table(
+    "promo_codes",
+    "a code for a promotion",
+    key="code_id",
+    recorded="created_at",
+    code_id=Int("The code"),
+    promotion_id=Int("The promotion"),
+    code=Text("What the customer enters"),
+    channel=Text("The channel that hands it out", null="for the main code"),
+    created_at=Utc("When it was made"),
 )

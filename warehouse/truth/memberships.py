@@ -1,6 +1,6 @@
 """Subscriptions, their bills and their revenue. What a membership saved on an order is in `orders`."""
 
-from fiveboro.warehouse.schema import Cents, Code, Date, Flag, Int, Utc, table
+from fiveboro.warehouse.schema import Cents, Code, Date, Flag, Int, Text, Utc, table
 from fiveboro.warehouse.tables.mem import EVENTS, REASONS, STATUSES
 
 _PLAN = Int("1 for the monthly plan and 2 for the annual")
@@ -51,4 +51,25 @@ REVENUE = table(
     plan_id=_PLAN,
     earned_cents=Cents("The revenue"),
     earned_at=Utc("When it was booked"),
+)
+
+PLANS = table(
+    "membership_plans",
+    "a plan",
+    key="plan_id",
+    recorded="launched_on",
+    plan_id=_PLAN,
+    name=Text("Its name"),
+    term_months=Int("The months that one payment buys"),
+    launched_on=Date("When it went on sale"),
+)
+
+PRICES = table(
+    "membership_prices",
+    "a plan's price from a business day",
+    key="plan_id effective_from",
+    recorded="effective_from",
+    plan_id=_PLAN,
+    effective_from=Date("The first business day on which it is billed"),
+    price_cents=Cents("The price of a term"),
 )

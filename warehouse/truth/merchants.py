@@ -1,6 +1,6 @@
-"""Stores, their terms and their menus."""
+"""Stores and their terms."""
 
-from fiveboro.warehouse.schema import BasisPoints, Cents, Code, Date, Flag, Int, Text, Utc, table
+from fiveboro.warehouse.schema import BasisPoints, Code, Date, Flag, Int, Text, Utc, table
 
 STORES = table(
     "stores",
@@ -55,6 +55,8 @@ STORE_LOCATIONS = table(
     neighborhood=Text("The neighbourhood"),
     borough=Text("The borough"),
     recorded_at=Utc("When it was entered"),
+    street=Text("The house number and street"),
+    postal_code=Text("The ZIP code"),
 )
 
 STORE_HOURS = table(
@@ -110,6 +112,7 @@ CONTRACTS = table(
     pickup_bps=BasisPoints("The pickup commission, or 0"),
     marketing_bps=BasisPoints("The marketing commission, or 0"),
     card_processing_bps=BasisPoints("The card processing rate"),
+    amends_contract_id=Int("The contract that it amends", null="for a store's first"),
 )
 
 PERMITS = table(
@@ -148,37 +151,26 @@ ORDER_CHANNELS = table(
     recorded_at=Utc("When it was set up"),
 )
 
-ITEMS = table(
-    "items",
-    "a menu item",
-    key="item_id",
-    recorded="created_at",
-    item_id=Int("The item"),
-    store_id=Int("The store"),
-    name=Text("Its name"),
-    course=Code("Its course", "main side dessert drink"),
-    created_at=Utc("When it was added"),
-)
 
-ITEM_PRICES = table(
-    "item_prices",
-    "an item's prices from a business day",
-    key="item_id effective_from",
+ATTRIBUTES = table(
+    "store_attributes",
+    "a store's attribute from an instant",
+    key="store_id attribute recorded_at",
     recorded="recorded_at",
-    item_id=Int("The item"),
-    effective_from=Date("The first business day at these prices"),
-    app_price_cents=Cents("The app price"),
-    in_store_price_cents=Cents("The counter price", null="for a virtual brand"),
-    recorded_at=Utc("When they were entered"),
+    store_id=Int("The store"),
+    attribute=Code("The attribute", "stated_prep_minutes seats sealed_packaging"),
+    value=Text("Its value, as it was typed"),
+    recorded_at=Utc("When it was set"),
 )
 
-STOCKOUTS = table(
-    "stockouts",
-    "a spell in which an item was out of stock",
-    key="item_id out_at",
-    recorded="out_at",
-    item_id=Int("The item"),
-    day=Date("The business day"),
-    out_at=Utc("When it ran out"),
-    back_at=Utc("When it was back", known_at="back_at"),
+LEAD_STEPS = table(
+    "lead_steps",
+    "a step reached by a sales lead",
+    key="lead_id step",
+    recorded="reached_at",
+    lead_id=Int("The lead"),
+    step=Code("The step", "contacted demo_held terms_agreed listed launched"),
+    lead_source=Text("Where the lead came from"),
+    store_id=Int("The store that it became", null="before it is listed"),
+    reached_at=Utc("When it was reached"),
 )

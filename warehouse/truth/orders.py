@@ -91,6 +91,7 @@ LINES = table(
     placed_at=Utc("When the order was placed"),
     substitution=Code("What the store did", "replaced removed", null="if it sent the item", known_at="substituted_at"),
     substituted_at=Utc("When it did so", null="if it sent the item", known_at="substituted_at"),
+    replacement_item_id=Int("The item sent in its place", null="unless replaced", known_at="substituted_at"),
 )
 
 TIP_CHANGES = table(
@@ -115,6 +116,8 @@ RATINGS = table(
     subject=Code("Who is rated", "store courier"),
     stars=Int("From 1 to 5"),
     rated_at=Utc("When it was given"),
+    moderation=Code("What became of its written review", "published withheld", null="with none", known_at="written_at"),
+    written_at=Utc("When that was submitted", null="with none", known_at="written_at"),
 )
 
 TRIPS = table(
@@ -130,4 +133,14 @@ TRIPS = table(
     accepted_at=Utc("When the courier set off"),
     ended_at=Utc("When the last order was handed over", known_at="ended_at"),
     free_at=Utc("When the time on call after it ended", known_at="free_at"),
+)
+
+LINE_OPTIONS = table(
+    "line_options",
+    "an option chosen on a line",
+    key="line_id option_id",
+    recorded="placed_at",
+    line_id=Int("The line"),
+    option_id=Int("The option"),
+    placed_at=Utc("When the order was placed"),
 )

@@ -39,6 +39,8 @@ CARD_TRANSACTIONS = table(
     batch_id=Int("The settlement batch", null="where no money moved"),
     occurred_at=Utc("When it was done"),
     business_date=Date("The business day of that instant"),
+    source_id=Int("The id of the order, tip change, gift card or billing attempt"),
+    method_id=Int("The saved card"),
 )
 
 DISPUTES = table(

@@ -63,6 +63,7 @@ ENFORCEMENTS = table(
     enforced_at=Utc("When it took effect"),
     appeal_outcome=Code("The appeal's outcome", "granted denied", null="with none", known_at="appeal_decided_at"),
     appeal_decided_at=Utc("When that was decided", null="with none", known_at="appeal_decided_at"),
+    appeal_filed_at=Utc("When it was filed", null="with none", known_at="appeal_decided_at"),
 )
 
 IDENTITY_CHECKS = table(
@@ -77,4 +78,42 @@ IDENTITY_CHECKS = table(
     similarity=Int("The match, from 0 to 100"),
     result=Code("The result", "passed failed"),
     checked_at=Utc("When it was taken"),
+)
+
+RULE_VERSIONS = table(
+    "fraud_rule_versions",
+    "a rule's terms from a business day",
+    key="version_id",
+    recorded="recorded_at",
+    version_id=Int("The version"),
+    name=Text("The rule"),
+    comparison=Text("How the measure is held against the threshold"),
+    effective_from=Date("Its first business day"),
+    threshold=Int("The threshold"),
+    mode=Code("Its mode", "live shadow off"),
+    recorded_at=Utc("When it was entered"),
+)
+
+PARTIES = table(
+    "investigated_parties",
+    "a party in a case",
+    key="case_id subject_type subject_id",
+    recorded="added_at",
+    case_id=Int("The case"),
+    subject_type=SUBJECT_TYPE,
+    subject_id=SUBJECT_ID,
+    involvement=Code("Its part in the case", "primary linked"),
+    added_at=Utc("When it was added"),
+)
+
+STEPS = table(
+    "investigation_steps",
+    "a step in a case",
+    key="event_id",
+    recorded="occurred_at",
+    event_id=Int("The step"),
+    case_id=Int("The case"),
+    event_type=Code("What was done", "assigned evidence_reviewed subject_contacted decided"),
+    employee_id=Int("The analyst"),
+    occurred_at=Utc("When"),
 )

@@ -141,4 +141,5 @@ MERCHANT_BANK_ACCOUNTS = table(
     fingerprint=Text("The account at the bank, which a chain's franchisees or a thief's victims may share"),
     purpose=Code("Why it was added; only 'diverted' is theft", "first switched temporary mistyped diverted restored"),
     added_at=Utc("When it was added"),
+    routing_number=Text("Its bank"),
 )

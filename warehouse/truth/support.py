@@ -55,6 +55,8 @@ TICKETS = table(
     reclosed_at=Utc("Its second close", null="with none", known_at="reclosed_at"),
     score=Int("The survey's score", null="with no answer", known_at="answered_at"),
     answered_at=Utc("When the survey was answered", null="with no answer", known_at="answered_at"),
+    last_agent_id=Int("Who took it after it was reopened", null="if it was not", known_at="reassigned_at"),
+    reassigned_at=Utc("When they did", null="if it was not reopened", known_at="reassigned_at"),
 )
 
 COMPLAINED_LINES = table(
@@ -90,4 +92,30 @@ LOADS = table(
     row_count=Int("Its rows"),
     is_replay=Flag("Whether the file had been loaded before"),
     finished_at=Utc("When it ended"),
+)
+
+TURNS = table(
+    "ticket_turns",
+    "a message in a ticket",
+    key="message_id",
+    recorded="sent_at",
+    message_id=Int("The message"),
+    ticket_id=Int("The ticket"),
+    sender=Code("Who sent it", "requester bot agent"),
+    sent_at=Utc("When"),
+)
+
+STAFF_EDITS = table(
+    "staff_edits",
+    "a value that an employee changed, as the audit log has it",
+    key="audit_id",
+    recorded="changed_at",
+    audit_id=Int("The entry"),
+    employee_id=Int("Who changed it"),
+    entity_type=Text("What was changed"),
+    entity_key=Text("Its id, or a parameter's name"),
+    field=Text("The field"),
+    old_value=Text("The value before"),
+    new_value=Text("The value after"),
+    changed_at=Utc("When it was entered"),
 )

@@ -1,6 +1,6 @@
 """Sales tax, and the forms filed for payees."""
 
-from fiveboro.warehouse.schema import Cents, Code, Date, Int, Text, Utc, table
+from fiveboro.warehouse.schema import Cents, Code, Date, Flag, Int, Text, Utc, table
 from fiveboro.warehouse.tables.tax import CORRECTION_REASONS, FORMS
 
 TAX_ENTRIES = table(
@@ -74,4 +74,17 @@ INFORMATION_RETURNS = table(
     corrects_return_id=Int("The form that it replaces", null="for an original"),
     correction_reason=Code("What was wrong", CORRECTION_REASONS, null="for an original"),
     filed_at=Utc("When it was filed"),
+)
+
+RATES = table(
+    "sales_tax_rates",
+    "a jurisdiction's rate for a category from a business day",
+    key="jurisdiction_id category_id effective_from",
+    recorded="effective_from",
+    jurisdiction_id=Int("1 for the state, 2 for the city and 3 for the transport district"),
+    category_id=Int("The category"),
+    code=Text("The category's code"),
+    is_taxable=Flag("Whether the category is taxed"),
+    effective_from=Date("The first business day at this rate"),
+    rate_per_100k=Int("The rate in parts per 100,000"),
 )

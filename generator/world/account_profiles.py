@@ -1,0 +1,69 @@
+"""What account holders tell us about themselves."""
+
+import polars as pl
+from polars import col, lit, when
+
+from fiveboro.generator.dice import Dice
+from fiveboro.generator.facts import fact
+from fiveboro.generator.frames import Frame, numbered, stack
+
+_MAIL_DOMAINS = ["example.com", "example.net", "example.org", "mail.example", "inbox.example"]
+
+
+@fact
+def contact_points(accounts: Frame, dice: Dice) -> Frame:
+    """Mail domains are reserved ones, and an exchange that starts with 1 cannot be dialled."""
+    account, roll = dice.by("account_id"), dice.by("account_id", "version")
+    first = accounts.with_columns(version=0, recorded_at="opened_at")
+    day = col.opened_day + account.between("changed", 20, 700)
+    changed = accounts.filter(account.chance("changes", 0.12), day < col.stopped_day)
+    history = stack(first, changed.with_columns(version=1, recorded_at=account.time_on("at", day, 8, 23)))
+    is_email = account.chance("which", 0.5)
+    domain = (
+        when(col.account_type == "personal").then(roll.pick("domain", _MAIL_DOMAINS)).otherwise(lit("fiveboro.example"))
+    )
+    local = pl.format(
+        "{}{}{}{}", "first_name", roll.pick("joint", [".", "_", ""]), "last_name", col.account_id * 7 % 9_973
+    )
+    email = pl.format(
+        "{}@{}", when(roll.chance("capitals", 0.1)).then(local).otherwise(local.str.to_lowercase()), domain
+    )
+    line = dice.by("person_key", "version")
+    parts = (
+        line.pick("area", ["212", "347", "646", "718", "917", "929"]),
+        line.digits("exchange", 2),
+        line.digits("line", 4),
+    )
+    phone = (
+        when(roll.chance("typed", 0.3)).then(pl.format("({}) 1{}-{}", *parts)).otherwise(pl.format("+1{}1{}{}", *parts))
+    )
+    points = stack(
+        history.filter((col.version == 0) | is_email).select(
+            "account_id", "recorded_at", channel=lit("email"), value=email
+        ),
+        history.filter((col.version == 0) | ~is_email).select(
+            "account_id", "recorded_at", channel=lit("phone"), value=phone
+        ),
+    )
+    return numbered(points, "contact_point_id", "recorded_at", "account_id", "channel")
+
+
+@fact
+def account_attributes(accounts: Frame, dice: Dice) -> Frame:
+    """The apps and the website spell a yes and a no differently."""
+    roll = dice.by("account_id")
+    opened = accounts.select("account_id", "opened_day", "stopped_day", recorded_at=col.opened_at + 45)
+    language = roll.choice("language", {"en": 78, "es": 13, "zh": 5, "ru": 2, "bn": 1, "ko": 1})
+    door = opened.filter(roll.chance("door", 0.45)).with_columns(attribute=lit("leave_at_door"))
+    day = col.opened_day + roll.between("door changed", 5, 400)
+    changed = door.filter(roll.chance("door changes", 0.25), day < col.stopped_day)
+    return stack(
+        opened.with_columns(attribute=lit("language"), value=language),
+        opened.filter(roll.chance("birthday", 0.3)).with_columns(
+            attribute=lit("birth_year"), value=(2003 - roll.about("age", 11, 0.6).clip(0, 60)).cast(str)
+        ),
+        door.with_columns(value=roll.choice("yes", {"true": 6, "1": 3, "Y": 1})),
+        changed.with_columns(
+            value=roll.choice("no", {"false": 6, "0": 3, "N": 1}), recorded_at=roll.time_on("at", day)
+        ),
+    )
