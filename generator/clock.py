@@ -49,3 +49,13 @@ def as_date(day: pl.Expr) -> pl.Expr:
 
 def month_start(day: pl.Expr, months_later: int = 0) -> pl.Expr:
     return as_date(day).dt.month_start().dt.offset_by(f"{months_later}mo").cast(pl.Int64)
+
+
+def week_of(day: pl.Expr) -> pl.Expr:
+    """Its Monday."""
+    return day - iso_weekday(day) + 1
+
+
+def period_of(day: pl.Expr) -> pl.Expr:
+    """The accounting period, such as 202403."""
+    return as_date(day).dt.year().cast(pl.Int64) * 100 + as_date(day).dt.month()

@@ -50,10 +50,18 @@ def attach(frame: Frame, parent: Frame, key: str, /, *columns: str, **renamed: s
 
 def in_force(frame: Frame, history: Frame, key: str, day: str, /, *columns: str, **renamed: str | pl.Expr) -> Frame:
     """Adds the history row for `key` whose `effective_from` is the latest up to `day`. Of ties, the last row wins."""
-    history = history.with_columns(position=pl.col(key) * 2**20 + pl.col("effective_from"))
+    return latest(frame, history, key, day, "effective_from", *columns, **renamed)
+
+
+def latest(
+    frame: Frame, history: Frame, key: str, at: str, since: str, /, *columns: str, **renamed: str | pl.Expr
+) -> Frame:
+    """Adds the last history row for `key` whose day or instant `since` is no later than `at`."""
+    history = history.with_columns(position=pl.col(key).cast(pl.Int64) * 2**32 + pl.col(since))
     if not history["position"].is_sorted():
         history = history.sort("position", maintain_order=True)
-    rows = history["position"].search_sorted(frame[key] * 2**20 + frame[day], side="right").cast(pl.Int64) - 1
+    wanted = frame[key].cast(pl.Int64) * 2**32 + frame[at]
+    rows = history["position"].search_sorted(wanted, side="right").cast(pl.Int64) - 1
     found = (rows >= 0) & (history[key].gather(rows.clip(0)) == frame[key])
     return _with_rows(frame, history.select(*columns, **renamed), pl.select(pl.when(found).then(rows)).to_series())
 

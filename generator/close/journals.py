@@ -3,11 +3,10 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.clock import DAY, HOUR, MINUTE, instant_at
+from fiveboro.generator.clock import DAY, HOUR, MINUTE, instant_at, period_of
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, joined, numbered, stack
-from fiveboro.generator.world.books import period_of
 
 _FORGOTTEN_REVERSALS = 3
 

@@ -3,13 +3,13 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.clock import FIRST_DAY, MINUTE
+from fiveboro.generator.clock import FIRST_DAY, MINUTE, period_of
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, attach, joined, numbered, stack
 from fiveboro.generator.plan import Size
 from fiveboro.generator.world.banking_days import banking_day_after
-from fiveboro.generator.world.books import EQUIPMENT, REOPENS_ON, period_of
+from fiveboro.generator.world.books import EQUIPMENT, REOPENS_ON
 from fiveboro.generator.world.chart import combination, segments_of, with_segments
 
 _CAPITAL, _WORN, _ACCRUED, _PROFESSIONAL_FEES, _DEPRECIATION = 3000, 1410, 2320, 6220, 6400

@@ -3,14 +3,12 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.clock import HOUR, business_day, day_number, instant_at
-from fiveboro.generator.days.store_sales import week_of
+from fiveboro.generator.clock import HOUR, business_day, day_number, instant_at, week_of
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
-from fiveboro.generator.frames import Frame, attach, joined, numbered, repeated, stack
+from fiveboro.generator.frames import Frame, attach, joined, latest, numbered, repeated, stack
 from fiveboro.generator.ledger import booking
 from fiveboro.generator.world.banking_days import banking_day_after
-from fiveboro.generator.world.store_terms import latest
 
 # The last week whose statement is issued before the extract.
 _LAST_WEEK = day_number("2025-01-20")

@@ -6,11 +6,10 @@ from polars import col, lit, when
 from fiveboro.generator.clock import DAY, FIRST_DAY, HOUR, LAST_DAY, instant_at, month_start, wall_clock
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
-from fiveboro.generator.frames import Frame, numbered, stack
+from fiveboro.generator.frames import Frame, latest, numbered, stack
 from fiveboro.generator.ledger import booking
 from fiveboro.generator.world.banking_days import banking_day_after
 from fiveboro.generator.world.payout_holds import staff
-from fiveboro.generator.world.store_terms import latest
 
 _FORMS_FILED, _FORMS_CORRECTED = LAST_DAY + 15, LAST_DAY + 29
 _LEAST_CENTS = {"1099-NEC": 60_000, "1099-K": 500_001}

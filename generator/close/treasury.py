@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit
 
-from fiveboro.generator.clock import FIRST_DAY, HOUR, instant_at, month_start
+from fiveboro.generator.clock import FIRST_DAY, HOUR, instant_at, month_start, period_of
 from fiveboro.generator.facts import fact
 from fiveboro.generator.frames import Frame, joined
 from fiveboro.generator.ledger import booking
@@ -14,7 +14,6 @@ from fiveboro.generator.world.books import (
     OPERATING,
     PAYOUTS,
     PAYROLL,
-    period_of,
     round_lot,
 )
 

@@ -3,13 +3,12 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.clock import business_day, iso_weekday
+from fiveboro.generator.clock import business_day, week_of
 from fiveboro.generator.facts import fact, summary
-from fiveboro.generator.frames import Frame, attach, share, stack
+from fiveboro.generator.frames import Frame, attach, latest, share, stack
 from fiveboro.generator.ledger import booking
 from fiveboro.generator.plan import Chunk
 from fiveboro.generator.world.policies import ALWAYS
-from fiveboro.generator.world.store_terms import latest
 
 _APPLIES = {"delivery": ~col.is_pickup, "pickup": col.is_pickup, "marketing": lit(True), "card_processing": lit(True)}
 COMMISSIONS = {
@@ -19,10 +18,6 @@ COMMISSIONS = {
 PRODUCT_LINE = when(col.is_pickup).then(lit("pickup")).otherwise(lit("delivery"))
 _RATES = "^.*_bps$"
 _ENTRY_TYPE = pl.Enum(["sale", "store_discount", *(f"{part}_commission" for part in _APPLIES), "removed_line"])
-
-
-def week_of(day: pl.Expr) -> pl.Expr:
-    return day - iso_weekday(day) + 1
 
 
 @fact

@@ -2,17 +2,16 @@
 
 from polars import col
 
-from fiveboro.generator.clock import as_date
+from fiveboro.generator.clock import as_date, period_of, week_of
 from fiveboro.generator.facts import projection
 from fiveboro.generator.frames import Frame, literal
 
 _DATE = as_date(col.day)
-_PERIOD = _DATE.dt.year() * 100 + _DATE.dt.month()
 
 
 @projection
 def ref_fiscal_periods(calendar: Frame) -> Frame:
-    return calendar.group_by(period_id=_PERIOD).agg(
+    return calendar.group_by(period_id=period_of(col.day)).agg(
         period_name=_DATE.first().dt.strftime("%b-%y").str.to_uppercase(),
         fiscal_year=_DATE.first().dt.year(),
         fiscal_quarter=_DATE.first().dt.quarter(),
@@ -25,8 +24,8 @@ def ref_fiscal_periods(calendar: Frame) -> Frame:
 def ref_calendar_days(calendar: Frame) -> Frame:
     return calendar.with_columns(
         calendar_date="day",
-        period_id=_PERIOD,
-        week_starts_on=col.day - col.iso_weekday + 1,
+        period_id=period_of(col.day),
+        week_starts_on=week_of(col.day),
         day_name=_DATE.dt.strftime("%A"),
     )
 

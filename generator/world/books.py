@@ -2,10 +2,9 @@
 
 from itertools import pairwise
 
-import polars as pl
 from polars import col, lit
 
-from fiveboro.generator.clock import FIRST_DAY, LAST_DAY, NEVER, as_date, day_number, month_start
+from fiveboro.generator.clock import FIRST_DAY, LAST_DAY, NEVER, day_number, month_start, period_of
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact, recipes
 from fiveboro.generator.frames import Frame, literal, numbered, stack
@@ -19,10 +18,6 @@ EQUIPMENT = 1400
 EXTRACT_DAY = day_number(EXTRACTED_ON)
 # In banking days after a period's end.
 CLOSES_ON, REOPENS_ON, CLOSES_AGAIN_ON = 6, 11, 15
-
-
-def period_of(day: pl.Expr) -> pl.Expr:
-    return as_date(day).dt.year().cast(pl.Int64) * 100 + as_date(day).dt.month()
 
 
 def round_lot(size: Size) -> int:

@@ -6,8 +6,7 @@ from polars import col, lit, when
 from fiveboro.generator.clock import FIRST_DAY, LAST_DAY, business_day, iso_weekday
 from fiveboro.generator.dice import Dice
 from fiveboro.generator.facts import fact
-from fiveboro.generator.frames import Frame, attach, numbered, stack
-from fiveboro.generator.world.store_terms import latest
+from fiveboro.generator.frames import Frame, attach, latest, numbered, stack
 
 _MEDIAN_DAYS = {"bank_account_review": 5, "ownership_change": 12, "risk_review": 16, "tax_levy": 45}
 

@@ -23,14 +23,6 @@ def known_owners(ownerships: Frame) -> Frame:
     return _as_known(_ranked(ownerships))
 
 
-def latest(frame: Frame, history: Frame, key: str, at: str, since: str, /, *columns: str) -> Frame:
-    """Adds columns of the last history row for `key` whose instant `since` is no later than `at`. There must be one."""
-    history = history.sort(key, since, maintain_order=True)
-    positions = history[key] * 2**32 + history[since]
-    rows = positions.search_sorted(frame[key] * 2**32 + frame[at], side="right").cast(pl.Int64) - 1
-    return frame.with_columns(history.select(columns)[rows])
-
-
 def _ranked(history: Frame) -> Frame:
     """Of two rows that both cover a day, the one with the higher `precedence` holds."""
     return numbered(history, "precedence", "store_id", "effective_from", "recorded_at").with_columns(
