@@ -1,5 +1,6 @@
 """One spelling of a script: qualified names, canonical table aliases and a fixed layout. It still runs."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 import sqlglot
@@ -19,7 +20,10 @@ def canonical_sql(sql: str, schema: Schema) -> str:
 def qualified(sql: str, schema: Schema) -> list[exp.Expr]:
     """The script's statements, with each column of a query tied to its source."""
     known, statements = dict(schema), []
-    for statement in filter(None, sqlglot.parse(sql, read="duckdb")):
+    # A query that starts with FROM parses to another tree than its usual spelling does.
+    for statement in _parsed(script_of(_parsed(sql))):
+        for identifier in statement.find_all(exp.Identifier):
+            identifier.set("quoted", not re.fullmatch(r"[a-zA-Z_]\w*", identifier.name))
         # Reading a schema takes longer than qualifying against it.
         named = {table.name.lower() for table in statement.find_all(exp.Table)}
         # sqlglot raises on joins that hang from a table, as in UPDATE ... FROM, so it is not shown them.
@@ -28,6 +32,8 @@ def qualified(sql: str, schema: Schema) -> list[exp.Expr]:
             statement,
             dialect="duckdb",
             schema={name: dict(known[name]) for name in named & set(known)},
+            # DuckDB resolves an alias itself, and would not take a copy of a subquery for the same grouping key.
+            expand_alias_refs=False,
             validate_qualify_columns=False,
             identify=False,
         )
@@ -41,6 +47,10 @@ def qualified(sql: str, schema: Schema) -> list[exp.Expr]:
 
 def script_of(statements: Iterable[exp.Expr], pretty: bool = False) -> str:
     return ";\n\n".join(statement.sql("duckdb", pretty=pretty, comments=False) for statement in statements)
+
+
+def _parsed(sql: str) -> list[exp.Expr]:
+    return [statement for statement in sqlglot.parse(sql, read="duckdb") if statement]
 
 
 def _with_numbered_aliases(statement: exp.Expr) -> exp.Expr:

@@ -1,5 +1,6 @@
 """Keys and their evidence, for the terminal."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from fiveboro.report.results import show_result
@@ -42,6 +43,9 @@ def show_audits(audits: Sequence[Audit]) -> None:
     killed, mutants = sum(audit.mutants.killed for audit in audits), sum(audit.mutants.total for audit in audits)
     share = f" ({killed / mutants:.1%})" if mutants else ""
     say(f"{sum(traps):,} of {len(traps):,} traps and {killed:,} of {mutants:,} mutants{share} were killed.", "bold")
+    tried = sum((Counter(audit.mutants.kinds) for audit in audits), Counter[str]())
+    left = Counter(mutant.kind for _, mutant in survivors)
+    say("; ".join(f"{kind} {count - left[kind]:,} of {count:,}" for kind, count in sorted(tried.items())))
 
 
 def show_evidence(task: Task, audit: Audit, key: Key | None) -> None:

@@ -1,5 +1,7 @@
 """The evidence behind a key."""
 
+from collections import Counter
+
 from pydantic import BaseModel
 from sqlglot.errors import SqlglotError
 
@@ -19,6 +21,7 @@ class AuditedTrap(TrapOutcome, frozen=True):
 class Mutants(BaseModel):
     total: int
     killed: int
+    kinds: dict[str, int]
     survivors: list[MutantOutcome]
 
 
@@ -66,6 +69,7 @@ def audit_task(task: Task, key: Key | NoKeyError, store: Store) -> Audit:
         mutants=Mutants(
             total=len(mutants),
             killed=sum(mutant.killed for mutant in mutants),
+            kinds=Counter(mutant.kind for mutant in mutants),
             survivors=[mutant for mutant in mutants if not mutant.killed],
         ),
     )

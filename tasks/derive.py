@@ -11,6 +11,7 @@ from fiveboro.tasks.task import ANSWER, Task
 from fiveboro.warehouse.errors import FiveboroError
 from fiveboro.warehouse.sandbox.messages import SqlError
 from fiveboro.warehouse.sandbox.supervisor import Sandbox
+from fiveboro.warehouse.store import Store
 from fiveboro.warehouse.timeline import month_end
 from fiveboro.warehouse.truth_view import Truth
 
@@ -37,14 +38,19 @@ def derive_key(task: Task, sandbox: Sandbox, stamp: str) -> Key:
     return key
 
 
+def oracle_answer(task: Task, store: Store) -> Tables:
+    """Unrounded, and cut off one row past the most that a key may have."""
+    answer = _oracle_of(task)(Truth(store, month_end(task.as_of)))
+    frames = answer if task.desk else {ANSWER: answer}
+    results = {name: frames[name].head(MOST_KEY_ROWS + 1).collect(engine="streaming") for name in task.results}
+    return {name: (rows if task.ordered else rows.sort(pl.all())).to_arrow() for name, rows in results.items()}
+
+
 def _from_oracle(task: Task, sandbox: Sandbox, stamp: str) -> Key:
     tables, halves = {}, {}
     try:
-        answer = _oracle_of(task)(Truth(sandbox.store, month_end(task.as_of)))
-        for name, columns in task.results.items():
-            frame = (answer if name == ANSWER else answer[name]).head(MOST_KEY_ROWS + 1).collect(engine="streaming")
-            unrounded = (frame if task.ordered else frame.sort(pl.all())).to_arrow()
-            tables[name] = cast_to(columns, unrounded)
+        for name, unrounded in oracle_answer(task, sandbox.store).items():
+            tables[name] = cast_to(task.results[name], unrounded)
             if (on_half := halves_of(tables[name], unrounded)) is not None:
                 halves[name] = on_half
     except Exception as error:

@@ -14,7 +14,7 @@ Tables = Mapping[str, Table]
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.In, exp.Like)
 _NULL_IN_NULL_OUT = (exp.Paren, exp.Cast, exp.Add, exp.Sub, exp.Mul, exp.AtTimeZone)
-_ROW_FILTERS = ("where", "having", "qualify", "limit", "sample")
+_ROW_FILTERS = ("where", "having", "limit", "sample")
 
 
 def flips_harmlessly(join: exp.Join, scope: Scope, tables: Tables) -> bool:
@@ -70,7 +70,9 @@ def _held_whole(source: Source | None, names: tuple[str, ...], tables: Tables) -
     elif source:
         yield id(source.expression), names
         query, columns = source.expression, _passed_on(source, names)
-        if not columns or any(query.args.get(clause) for clause in _ROW_FILTERS):
+        for branch, own_names in _branches(source, names):
+            yield from _held_whole(branch, own_names, tables)
+        if not columns or any(query.args.get(clause) for clause in _ROW_FILTERS) or _qualifies_away(query, columns):
             return
         first = query.args["from_"].alias_or_name
         joins = query.args.get("joins") or ()
@@ -78,6 +80,17 @@ def _held_whole(source: Source | None, names: tuple[str, ...], tables: Tables) -
             join.side == "LEFT" or (not join.kind and _always_matches(join, source, tables)) for join in joins
         ):
             yield from _held_whole(source.sources.get(first), tuple(column.name for column in columns), tables)
+
+
+def _qualifies_away(query: exp.Expr, columns: list[exp.Column]) -> bool:
+    """Keeping the first row of each partition loses no value of the partition's keys."""
+    if not (clause := query.args.get("qualify")):
+        return False
+    test = clause.this
+    window = test.this if isinstance(test, exp.EQ) and test.expression == exp.Literal.number(1) else None
+    if not isinstance(window, exp.Window) or not isinstance(window.this, exp.RowNumber):
+        return True
+    return not all(column in (window.args.get("partition_by") or ()) for column in columns)
 
 
 def _drawn_from(columns: list[exp.Column], scope: Scope, tables: Tables, before: int | None = None) -> Iterator[Values]:
@@ -102,7 +115,9 @@ def _within(source: Source | None, names: tuple[str, ...], tables: Tables, is_fi
             yield from _with_parents(table, names, tables)
     elif source:
         columns = _passed_on(source, names)
-        earlier = list(_drawn_from(columns, source, tables)) if columns else []
+        earlier = set(_drawn_from(columns, source, tables)) if columns else set()
+        if (branches := _branches(source, names)) and not _recurses(source.expression):
+            earlier = set.intersection(*(set(_within(*branch, tables, is_filled)) for branch in branches))
         if earlier or is_filled:
             yield id(source.expression), names
         yield from earlier
@@ -114,6 +129,21 @@ def _with_parents(table: Table, names: tuple[str, ...], tables: Tables) -> Itera
         if set(key.columns) == set(names) and key.table != table.name:
             referred = dict(zip(key.columns, tables[key.table].primary_key, strict=True))
             yield from _with_parents(tables[key.table], tuple(referred[name] for name in names), tables)
+
+
+def _branches(step: Scope, names: tuple[str, ...]) -> list[tuple[Scope, tuple[str, ...]]]:
+    """The two sides of a plain UNION, each with its own names for the columns."""
+    union = step.expression
+    if not isinstance(union, exp.Union) or union.args.get("by_name") or union.args.get("limit"):
+        return []
+    sides = [(side, side.expression.named_selects) for side in step.set_operation_scopes]
+    if not set(names) <= set(union.named_selects) or any(len(set(own)) != len(union.selects) for _, own in sides):
+        return []
+    return [(side, tuple(own[union.named_selects.index(name)] for name in names)) for side, own in sides]
+
+
+def _recurses(union: exp.Expr) -> bool:
+    return any(table.name == union.parent.alias for table in union.find_all(exp.Table)) if union.parent else False
 
 
 def _passed_on(step: Scope, names: tuple[str, ...]) -> list[exp.Column]:

@@ -1,6 +1,6 @@
 """Small mechanical faults in a gold query. One that still gives the key shows a needless clause or tame data."""
 
-import random
+import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -44,6 +44,11 @@ class _Edit:
     node: exp.Expr
     replacement: Callable[[], exp.Expr]
 
+    @property
+    def described(self) -> str:
+        step = self.node.find_ancestor(exp.CTE)
+        return self.change + (f" in {step.alias}" if step else "")
+
 
 def mutants_of(sql: str, schema: Schema, tables: Mapping[str, Table], seed: str) -> Iterator[Mutant]:
     """Every mutant, in an order that the seed sets and that takes the kinds in turn."""
@@ -56,15 +61,20 @@ def mutants_of(sql: str, schema: Schema, tables: Mapping[str, Table], seed: str)
         "bound": [edit for node in nodes for edit in _shifted_bounds(node)],
         "aggregate": [edit for node in nodes for edit in _swapped_aggregates(node)],
     }
-    dice = random.Random(seed)
-    queues = [[(kind, edit) for edit in dice.sample(found, len(found))] for kind, found in edits.items()]
-    dice.shuffle(queues)
+
+    def draw(words: str) -> bytes:
+        """It goes by the words, so that editing one clause of a query does not redraw the mutants of the others."""
+        return hashlib.sha256(f"{seed} {words}".encode()).digest()
+
+    queues = [
+        [(kind, edit) for edit in sorted(edits[kind], key=lambda edit: draw(edit.described))]
+        for kind in sorted(edits, key=draw)
+    ]
     for kind, edit in (entry for turn in zip_longest(*queues) for entry in turn if entry):
-        step = edit.node.find_ancestor(exp.CTE)
         stand_in = edit.node.replace(edit.replacement())
         mutated = script_of(statements)
         stand_in.replace(edit.node)
-        yield Mutant(kind, edit.change + (f" in {step.alias}" if step else ""), mutated)
+        yield Mutant(kind, edit.described, mutated)
 
 
 def _dropped_filters(node: exp.Expr) -> Iterator[_Edit]:
@@ -88,20 +98,19 @@ def _flipped_joins(scope: Scope, tables: Mapping[str, Table]) -> Iterator[_Edit]
 
 
 def _shifted_bounds(node: exp.Expr) -> Iterator[_Edit]:
-    """Each bound closes in by one step, since a range that opens out often passes the end of the data."""
+    """The mistake of being off by one: a stated value changes sides."""
     if isinstance(node, exp.Between):
         bounds = [(node.args["low"], 1), (node.args["high"], -1)]
     elif isinstance(node, exp.GT | exp.GTE | exp.LT | exp.LTE):
-        step = 1 if isinstance(node, exp.GT | exp.GTE) else -1
+        step = 1 if isinstance(node, exp.GTE | exp.LT) else -1
         bounds = [(node.right, step), (node.left, -step)]
     else:
         return
     for bound, step in bounds:
         literal = bound.this if isinstance(bound, exp.Cast) else bound
         if isinstance(literal, exp.Literal) and (shifted := _shifted(literal, step)):
-            yield _Edit(
-                f"moves {literal.name} to {shifted} in {_quote(node)}", literal, _rebuilt(literal, this=shifted)
-            )
+            change = f"moves {literal.name} to {shifted} in {_quote(node)}"
+            yield _Edit(change, literal, _rebuilt(literal, this=shifted))
 
 
 def _shifted(literal: exp.Literal, step: int) -> str | None:

@@ -18,15 +18,15 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
     """FIVEBORO_TEST_DATA names a folder in which to keep the test warehouses between runs."""
-    return _warehouse("tiny", tmp_path_factory)
+    return _warehouse("tiny", 2, tmp_path_factory)
 
 
 @pytest.fixture(scope="session")
 def small(tmp_path_factory):
-    return _warehouse("small", tmp_path_factory)
+    return _warehouse("small", 1, tmp_path_factory)
 
 
-def _warehouse(scale, tmp_path_factory):
+def _warehouse(scale, seed, tmp_path_factory):
     """The first test process to ask builds it for all."""
     base = tmp_path_factory.getbasetemp()
     parent = Path(
@@ -35,7 +35,7 @@ def _warehouse(scale, tmp_path_factory):
     parent.mkdir(parents=True, exist_ok=True)
     with (parent / f"{scale}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        return fiveboro.generate(parent / scale, scale=scale, seed=1, workers=2).path
+        return fiveboro.generate(parent / scale, scale=scale, seed=seed, workers=2).path
 
 
 @pytest.fixture

@@ -1,11 +1,9 @@
 import json
-from pathlib import Path
 
 import pytest
 
 import fiveboro
 
-EXAMPLE = Path(__file__).parents[1] / "examples" / "predictions.jsonl"
 TASKS = fiveboro.load_tasks()
 TASK = TASKS[0]
 
@@ -57,24 +55,6 @@ def test_a_models_text_stays_text_in_the_terminal(cli, tiny):
 
 def test_a_terminal_that_knows_only_ascii_gets_escapes(cli, tiny):
     assert r"caf\xe9" in cli("sql", "SELECT 'café'", "--warehouse", tiny, PYTHONIOENCODING="ascii").stdout
-
-
-def test_keys_and_audit(cli, small):
-    assert "1 of 1 keys" in cli("keys", TASK.id, "--warehouse", small).stdout
-    (audit,) = json.loads(cli("audit", TASK.id, "--json", "--warehouse", small).stdout)
-    assert (audit["gold_sql"], audit["oracle_agrees"], audit["key_rows"] > 0) == (TASK.gold_sql, True, True)
-    assert [(trap["sql"], trap["killed"]) for trap in audit["traps"]] == [(sql, True) for sql in TASK.trap_scripts]
-    assert TASK.traps[0].mistake in cli("audit", TASK.id, "--warehouse", small).stdout
-
-
-def test_the_example_gets_the_score_that_its_page_gives(cli, small, tmp_path):
-    printed = cli("grade", EXAMPLE, "--warehouse", small).stdout
-    (folder,) = (tmp_path / "runs").iterdir()
-    run = fiveboro.Run.load(folder)
-    assert (run.unscored, run.total) == (0, len(TASKS))
-    assert f"Score: {run.passed} of {run.total} passed" in printed
-    assert f"{run.passed} of {run.total}" in (EXAMPLE.parent / "README.md").read_text()
-    assert all(word in printed for word in ("difficulty", "funnel", *(r.id for r in run.results if not r.passed)))
 
 
 def test_selected_tasks_are_the_whole_denominator(cli, small, tmp_path):

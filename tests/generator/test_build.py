@@ -39,7 +39,8 @@ def test_the_tiny_warehouse_is_the_pinned_one(tiny):
 
 def test_one_worker_killed_and_resumed_gives_the_same_data_as_two(tiny, tmp_path, cli):
     folder = tmp_path / "resumed"
-    command = [sys.executable, "-m", "fiveboro", "generate", "--scale", "tiny", "--workers", "1", "--out", folder]
+    command = [sys.executable, "-m", "fiveboro", "generate", "--scale", "tiny", "--seed", "2", "--out", folder]
+    command += ["--workers", "1"]
     with subprocess.Popen(command, env=os.environ | {"POLARS_MAX_THREADS": "7"}, stderr=subprocess.DEVNULL) as build:
         while build.poll() is None and not list(folder.glob("private/work/days-*.json")):
             time.sleep(0.05)
@@ -58,7 +59,7 @@ def test_a_script_with_no_main_guard_replaces_a_warehouse_when_asked(tiny_copy, 
     script = tmp_path / "script.py"
     script.write_text(
         "import sys, fiveboro\n"
-        "warehouse = fiveboro.generate(sys.argv[1], orders=1000, seed=2, replace=True)\n"
+        "warehouse = fiveboro.generate(sys.argv[1], orders=1000, seed=3, replace=True)\n"
         "print(warehouse.sql('SELECT count(*) AS n FROM ord_orders')['n'][0])\n"
     )
     assert subprocess.check_output([sys.executable, script, tiny_copy], text=True) == "1000\n"
@@ -72,7 +73,7 @@ def test_the_same_warehouse_is_reused_and_another_is_refused(tiny):
     before = (tiny / "manifest.json").stat().st_mtime_ns
     assert fiveboro.generate(tiny, orders=20_000).orders == 20_000
     with pytest.raises(FiveboroError, match="another seed"):
-        fiveboro.generate(tiny, scale="tiny", seed=2)
+        fiveboro.generate(tiny, scale="tiny", seed=1)
     with pytest.raises(FiveboroError, match="20,000 orders, not 200,000"):
         fiveboro.generate(tiny, scale="small")
     assert (tiny / "manifest.json").stat().st_mtime_ns == before

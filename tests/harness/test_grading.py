@@ -1,4 +1,5 @@
 import json
+import time
 
 import psutil
 import pytest
@@ -7,8 +8,7 @@ import fiveboro
 from fiveboro import FiveboroError, Run
 from fiveboro.harness import grading
 from fiveboro.harness.scores import breakdown, funnel, interval
-
-ACTIONS = [task for task in fiveboro.load_tasks() if task.kind == "action"]
+from fiveboro.tasks.keys import by_date
 
 
 def test_each_way_to_fail_has_its_outcome_and_its_place_in_the_funnel(small, tmp_path):
@@ -53,8 +53,8 @@ def test_each_way_to_fail_has_its_outcome_and_its_place_in_the_funnel(small, tmp
     assert stored.header.warehouses[0].fingerprint == fiveboro.open(small).fingerprint
 
 
-@pytest.mark.parametrize("task", ACTIONS, ids=lambda task: task.id)
-def test_an_action_is_graded_on_the_desks_final_state(small, task):
+def test_an_action_is_graded_on_the_desks_final_state(small):
+    (task,) = fiveboro.load_tasks(["suspend_promo_farm_accounts"])
     table = f"desk.{next(iter(task.desk))}"
     scripts = {
         f"{task.gold_sql}\n; CREATE OR REPLACE TABLE {table} AS FROM {table} ORDER BY ALL DESC": True,
@@ -83,19 +83,29 @@ def test_an_answer_must_pass_on_every_warehouse(tiny, small, own_task):
     assert (result.outcome, result.reason.startswith(f"On {small}: ")) == ("wrong_values", True)
 
 
+def test_a_trap_is_named_even_if_it_has_more_rows_than_the_key(tiny_copy, own_task):
+    toml, gold = own_task / "task.toml", (own_task / "gold.sql").read_text()
+    finer = '{ mistake = "splits by store", edits = [{ old = "BY 1", new = "BY 1, store_id" }] },'
+    toml.write_text(toml.read_text().replace("traps = [", f"traps = [{finer}"))
+    first, again = (fiveboro.grade({own_task.name: f"{gold}, store_id"}, tiny_copy).results[0] for _ in range(2))
+    assert (first.outcome, first.mistake, first.reason) == ("wrong_shape", "splits by store", again.reason)
+
+
 def test_a_tight_deadline_fails_the_answer_and_not_the_key(tiny_copy, own_task):
     slow = "SELECT count(*) FROM range(1000000000000) t(i) WHERE hash(i) = 9"
     assert fiveboro.grade({own_task.name: slow}, tiny_copy, timeout=0.001).results[0].outcome == "timeout"
 
 
 def test_an_interrupted_run_keeps_what_it_had_graded(small, tmp_path, monkeypatch):
-    tasks, judge, judged = fiveboro.load_tasks()[:2], grading.judge, []
+    tasks, judge, judged = by_date(fiveboro.load_tasks()[:2]), grading.judge, []
 
-    def interrupted(*arguments):
-        if judged:
-            raise KeyboardInterrupt
-        judged.append(judge(*arguments))
-        return judged[0]
+    def interrupted(task, *arguments):
+        if task == tasks[0]:
+            judged.append(judge(task, *arguments))
+            return judged[0]
+        while not (tmp_path / "results.jsonl").read_text():
+            time.sleep(0.05)
+        raise KeyboardInterrupt
 
     monkeypatch.setattr(grading, "judge", interrupted)
     with pytest.raises(KeyboardInterrupt):

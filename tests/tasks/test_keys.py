@@ -13,9 +13,9 @@ from fiveboro.warehouse.store import Store
 from fiveboro.warehouse.timeline import month_end
 
 
-def key_on(folder):
+def key_on(folder, depth=keys.Depth.TRAPS):
     store = Store.open(folder)
-    return keys.keys_for(fiveboro.load_tasks(), store, Limits.of(store))["orders_by_kind"]
+    return keys.keys_for(fiveboro.load_tasks(), store, Limits.of(store), depth)["orders_by_kind"]
 
 
 def edit(path, old, new):
@@ -39,6 +39,14 @@ def test_a_key_is_reused_until_its_task_its_warehouse_or_its_file_changes(tiny_c
     assert key_on(small).tables != key.tables
     shutil.copy(small / "private" / "keys" / stored.name, stored)
     assert key_on(tiny_copy).tables == key.tables
+
+
+def test_a_mutant_that_changes_nothing_survives_and_is_stored_with_the_key(tiny_copy, own_task, monkeypatch):
+    edit(own_task / "gold.sql", "GROUP BY", "WHERE order_id > -5 GROUP BY")
+    key = key_on(tiny_copy, keys.Depth.MUTANTS)
+    assert {mutant.kind: mutant.killed for mutant in key.record.mutation.mutants} == {"filter": False, "bound": False}
+    monkeypatch.setattr(keys, "with_mutants", None)
+    assert key_on(tiny_copy, keys.Depth.MUTANTS) == key
 
 
 def test_the_halves_stored_with_a_key_let_either_rounding_pass(tiny, own_task):

@@ -1,64 +1,55 @@
-"""Every task is held to the same standard, as soon as its folder exists."""
+"""The suite's shape, and the rules that a task's files follow as soon as its folder exists."""
 
 import ast
+import re
+from collections import Counter
+from itertools import combinations
+from statistics import median
 
 import pytest
 
 import fiveboro
-from fiveboro.tasks.audit import audit_task
-from fiveboro.tasks.keys import keys_for
+from fiveboro.graders.references import tables_named
 from fiveboro.warehouse import declarations
-from fiveboro.warehouse.sandbox.supervisor import Limits, Sandbox
-from fiveboro.warehouse.store import Store
 
-TASKS = sorted(fiveboro.load_tasks(), key=lambda task: str(task.as_of))
-each_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
-
-
-@pytest.fixture(scope="module")
-def sandbox(small):
-    store = Store.open(small)
-    with Sandbox(store, Limits.of(store)) as running:
-        yield running
+TASKS = fiveboro.load_tasks()
+LABELS = {
+    *("role", "group_id", "partner_group_id", "actor", "does_favors", "missed_top_up_cents", "slowness_days"),
+    *("is_guilty", "is_spoofed", "is_weak", "is_diverted", "is_hijacked", "is_renter", "is_rented_out", "is_favor"),
+    *("is_false_claim", "is_for_partner", "is_bot", "is_duplicate", "is_self_approved"),
+}
 
 
-@pytest.fixture(scope="module")
-def keys(sandbox):
-    return keys_for(TASKS, sandbox.store, sandbox.limits)
+def test_the_suite_has_its_areas_kinds_and_dates():
+    areas = {"trust": 45, "finance": 45, "marketplace": 45, "accounting": 40, "growth": 35}
+    assert Counter(task.area for task in TASKS) >= Counter(areas)
+    assert Counter(task.kind for task in TASKS) >= Counter(query=160, action=50)
+    assert sum(task.as_of is not None for task in TASKS) >= 60
 
 
-@each_task
-def test_gold_and_oracle_agree_and_every_trap_fails(task, keys, sandbox):
-    audit = audit_task(task, keys[task.id], sandbox.store)
-    assert audit.oracle_agrees, audit.fault
-    assert [trap.detail for trap in audit.traps if not trap.killed] == []
-    assert len(audit.tables) >= 3
+def test_the_gold_queries_go_deep_and_cover_the_warehouse():
+    read = [tables_named(task.gold_sql, declarations.tables()) for task in TASKS]
+    counts = sorted(map(len, read), reverse=True)
+    assert (counts[-1] >= 3, median(counts) >= 6, counts[24] >= 12, counts[4] >= 24) == (True,) * 4
+    assert len({name for names in read for name in names}) >= 200
 
 
-@each_task
-def test_the_canonical_form_gives_the_key(task, keys, sandbox):
-    sql = audit_task(task, keys[task.id], sandbox.store).normalized_sql
-    assert keys[task.id].judge(dict(zip(task.results, sandbox.run(task.request(sql)).tables, strict=True)))
+def test_no_two_questions_are_one_template():
+    words = {task.id: re.findall(r"[a-z]+", task.question.lower()) for task in TASKS}
+    phrases = {task_id: set(zip(text, text[1:], text[2:], strict=False)) for task_id, text in words.items()}
+    alike = [(a, b) for a, b in combinations(phrases, 2) if len(phrases[a] & phrases[b]) > len(phrases[a]) / 2]
+    assert alike == []
 
 
-@each_task
-def test_a_question_names_no_table(task):
-    assert [name for name in declarations.tables() if name in task.question] == []
+def test_no_question_names_a_table():
+    assert [(task.id, name) for task in TASKS for name in declarations.tables() if name in task.question] == []
 
 
-@each_task
+@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
 def test_an_oracle_has_only_the_truth_and_not_its_labels(task):
     nodes = list(ast.walk(ast.parse((task.folder / "oracle.py").read_text())))
     imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     imported |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     assert imported <= {"polars", "datetime", "fiveboro.tasks.oracle_kit"}
     words = {getattr(node, "attr", None) or getattr(node, "value", None) for node in nodes}
-    assert not words & {"role", "group_id", "sql", "SQLContext", "scan_parquet", "read_parquet", "_store"}
-
-
-@pytest.mark.parametrize("value", ["0", "NULL", "0 WHERE false"])
-def test_answers_that_do_no_work_score_nothing(small, keys, value):
-    first, _, rest = value.partition(" ")
-    answers = {task.id: f"SELECT {', '.join([first] * max(1, len(task.columns)))} {rest}" for task in TASKS}
-    run = fiveboro.grade(answers, small)
-    assert (run.passed, run.unscored) == (0, 0)
+    assert not words & (LABELS | {"sql", "SQLContext", "scan_parquet", "read_parquet", "_store"})

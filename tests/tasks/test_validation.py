@@ -1,0 +1,107 @@
+"""Every key and trap, on one seed."""
+
+from pathlib import Path
+
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import fiveboro
+from fiveboro.tasks.derive import oracle_answer
+from fiveboro.tasks.key import Key
+from fiveboro.tasks.keys import by_date, keys_for
+from fiveboro.tasks.trials import canonical_fault
+from fiveboro.warehouse.sandbox.lanes import Lanes
+from fiveboro.warehouse.sandbox.supervisor import Limits
+from fiveboro.warehouse.store import Store
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "predictions.jsonl"
+TASKS = fiveboro.load_tasks()
+MEASURES = pl.selectors.numeric() - pl.selectors.ends_with("_id")
+
+
+@pytest.fixture(scope="module")
+def store(small):
+    return Store.open(small)
+
+
+@pytest.fixture(scope="module")
+def keys(store):
+    return keys_for(TASKS, store, Limits.of(store))
+
+
+@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
+def test_gold_and_oracle_agree_and_every_trap_fails_by_name(task, keys):
+    key = keys[task.id]
+    assert isinstance(key, Key), str(key)
+    assert [trap.detail for trap in key.record.traps if not trap.killed] == []
+    assert [key.mistake_in(answer) for answer in key.mistaken.values()] == [trap.mistake for trap in task.traps]
+
+
+def test_the_canonical_forms_are_stable_and_give_the_keys(store, keys):
+    limits = Limits.of(store)
+    with Lanes(limits.memory, len(TASKS)) as lanes:
+
+        def check(task):
+            return canonical_fault(keys[task.id], task, lanes.sandbox(store, limits))
+
+        assert {task.id: fault for task, fault in lanes.run("Canonical forms", check, by_date(TASKS)) if fault} == {}
+
+
+@pytest.mark.parametrize(
+    "hollow",
+    [
+        lambda rows: rows.with_columns(MEASURES * 0) if rows.select(MEASURES).width else rows.clear(),
+        lambda rows: rows.clear(len(rows)),
+        lambda rows: rows.clear(),
+    ],
+    ids=["zeros beside the right labels", "the right number of NULLs", "no rows"],
+)
+def test_hollow_answers_pass_no_task(keys, hollow):
+    answers = {
+        task_id: {name: hollow(pl.DataFrame(table)).to_arrow() for name, table in key.tables.items()}
+        for task_id, key in keys.items()
+    }
+    assert [task_id for task_id, answer in answers.items() if keys[task_id].judge(answer)] == []
+
+
+def test_no_task_passes_with_anothers_gold(keys):
+    def shape(key):
+        return [table.shape for table in key.tables.values()]
+
+    # A result of another shape fails as it stands.
+    rivals = [(a, b) for a in keys for b in keys if a != b and shape(keys[a]) == shape(keys[b])]
+    assert rivals
+    assert not any(keys[a].judge(dict(zip(keys[a].tables, keys[b].tables.values(), strict=True))) for a, b in rivals)
+
+
+def test_no_task_passes_with_the_answer_of_another_seed(keys, tiny):
+    other = Store.open(tiny)
+    assert [task.id for task in TASKS if keys[task.id].judge(oracle_answer(task, other))] == []
+
+
+def test_scripts_that_do_no_work_score_nothing(small, keys):
+    forms = [("0", ""), ("NULL", ""), ("0", "WHERE false")] * len(TASKS)
+    answers = {
+        task.id: f"SELECT {', '.join([cell] * max(1, len(task.columns)))} {rest}"
+        for task, (cell, rest) in zip(TASKS, forms, strict=False)
+    }
+    run = fiveboro.grade(answers, small)
+    assert (run.passed, run.unscored, run.total) == (0, 0, len(TASKS))
+
+
+def test_an_action_that_repeats_or_loses_a_row_fails(keys):
+    for key in (keys[task.id] for task in TASKS if task.desk):
+        for name, table in key.tables.items():
+            assert not key.judge(key.tables | {name: pa.concat_tables([table, table[:1]])})
+            assert not key.judge(key.tables | {name: table[1:]})
+
+
+def test_the_example_gets_the_score_that_its_page_gives(cli, small, keys, tmp_path):
+    printed = cli("grade", EXAMPLE, "--warehouse", small).stdout
+    (folder,) = (tmp_path / "runs").iterdir()
+    run = fiveboro.Run.load(folder)
+    assert (run.unscored, run.total) == (0, len(TASKS))
+    assert f"Score: {run.passed} of {run.total} passed" in printed
+    assert f"{run.passed} of {run.total}" in (EXAMPLE.parent / "README.md").read_text()
+    assert all(word in printed for word in ("difficulty", "funnel", *(r.id for r in run.results if not r.passed)))

@@ -1,0 +1,46 @@
+import json
+
+import pytest
+
+import fiveboro
+
+(TASK,) = fiveboro.load_tasks(["late_deliveries_by_weather"])
+
+
+def test_the_audit_of_a_task_shows_all_its_evidence(cli, small):
+    assert "1 of 1 keys" in cli("keys", TASK.id, "--warehouse", small).stdout
+    (audit,) = json.loads(cli("audit", TASK.id, "--json", "--warehouse", small).stdout)
+    assert (audit["gold_sql"], audit["oracle_agrees"], audit["key_rows"] > 0) == (TASK.gold_sql, True, True)
+    assert [(trap["sql"], trap["killed"]) for trap in audit["traps"]] == [(sql, True) for sql in TASK.trap_scripts]
+    assert "account_type" in audit["columns"]["cust_accounts"]
+    assert audit["mutants"]["total"] == 12 == audit["mutants"]["killed"] + len(audit["mutants"]["survivors"])
+    shown = cli("audit", TASK.id, "--warehouse", small).stdout
+    changes = [mutant["change"] for mutant in audit["mutants"]["survivors"]]
+    evidence = (TASK.question, TASK.gold_sql, audit["normalized_sql"], "Key (answer)", TASK.traps[0].mistake, *changes)
+    assert [part for part in evidence if part not in shown] == []
+
+
+def test_a_query_is_set_beside_the_gold_in_structure_and_rows(cli, small, tmp_path):
+    def against(sql, *flags):
+        (tmp_path / "mine.sql").write_text(sql, encoding="utf-8-sig")
+        return cli("audit", TASK.id, "--against", "mine.sql", "--warehouse", small, *flags).stdout
+
+    same = json.loads(against(TASK.gold_sql, "--json"))
+    assert (same["outcome"], same["structure"], same["rows"]) == ("pass", {}, {})
+
+    careless = TASK.gold_sql.replace("'personal'", "'staff'")
+    found = json.loads(against(careless, "--json"))
+    assert found["structure"] == {
+        "filters": {
+            "only_gold": ["cust_accounts.account_type = 'personal'"],
+            "only_query": ["cust_accounts.account_type = 'staff'"],
+        }
+    }
+    assert found["rows"]["answer"]["only_key"]["rows"] != found["rows"]["answer"]["only_query"]["rows"]
+    assert TASK.traps[0].mistake in against(TASK.trap_scripts[0])
+    assert all(words in against("SELECT (") for words in ["Verdict: error", "sqlglot cannot read"])
+
+
+@pytest.mark.parametrize("ids", [[], [TASK.id, "monthly_cohort_retention"]])
+def test_a_comparison_takes_one_task(cli, ids):
+    assert "Name that task" in cli("audit", *ids, "--against", "mine.sql", status=2).stderr
