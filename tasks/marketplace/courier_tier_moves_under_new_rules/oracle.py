@@ -1,0 +1,95 @@
+"""September's actual tiers against those that the proposed rules would give."""
+
+from datetime import date
+
+import polars as pl
+
+from fiveboro.tasks.oracle_kit import Truth, business_date, dollars
+
+AUGUST, SEPTEMBER, LAST_DAY = date(2024, 8, 1), date(2024, 9, 1), date(2024, 9, 30)
+TIERS = ("standard", "silver", "gold")
+
+
+def _slots(truth: Truth) -> pl.LazyFrame:
+    """Every reservation, with the business day on which it begins."""
+    used = truth["worked_shifts"].select("reservation_id").drop_nulls().unique().with_columns(is_used=True)
+    return (
+        truth["shift_reservations"]
+        .join(used, on="reservation_id", how="left")
+        .with_columns(pl.col("is_used").fill_null(False), day=business_date(pl.col("starts_at")))
+        .with_columns(is_no_show=~pl.col("is_used") & (pl.col("ends_at") < truth.cutoff))
+    )
+
+
+def _with_mid_trip(offers: pl.LazyFrame, truth: Truth) -> pl.LazyFrame:
+    """Adds whether the courier was on a trip when the offer was shown."""
+    trips = (
+        truth["trips"]
+        .select("courier_id", "accepted_at", "ended_at")
+        .join(offers.select(first=pl.col("offered_at").min(), last=pl.col("offered_at").max()), how="cross")
+        .filter(pl.col("ended_at") > pl.col("first"), pl.col("accepted_at") <= pl.col("last"))
+        .sort("accepted_at")
+        .select("courier_id", "accepted_at", busy_until=pl.col("ended_at").cum_max().over("courier_id"))
+    )
+    return (
+        offers.sort("offered_at")
+        .join_asof(trips, left_on="offered_at", right_on="accepted_at", by="courier_id", check_sortedness=False)
+        .with_columns(is_mid_trip=(pl.col("offered_at") < pl.col("busy_until")).fill_null(False))
+    )
+
+
+def _records(truth: Truth) -> pl.LazyFrame:
+    """What each courier did in September, in whole numbers."""
+    in_month = pl.col("day").is_between(SEPTEMBER, LAST_DAY)
+    trips = truth["trips"].filter(in_month).select("trip_id", "courier_id")
+    fares = truth["earning_lines"].filter(pl.col("line_type").is_in(["base", "boost", "wait"]))
+    offers = truth["trip_offers"].filter(business_date(pl.col("offered_at")).is_between(SEPTEMBER, LAST_DAY))
+    originals = truth["delivery_requests"].filter(in_month, ~pl.col("is_redelivery")).select("order_id", "courier_id")
+    ratings = truth["ratings"].filter(pl.col("subject") == "courier").join(originals, on="order_id")
+    parts = [
+        truth["delivery_requests"].select("trip_id").join(trips, on="trip_id").group_by("courier_id").len("volume"),
+        fares.join(trips, on="trip_id", how="semi").group_by("courier_id").agg(fares=pl.col("amount_cents").sum()),
+        _with_mid_trip(offers.select("courier_id", "offered_at", "trip_id"), truth)
+        .group_by("courier_id")
+        .agg(taken=pl.col("trip_id").count(), fair_offers=(~pl.col("is_mid_trip")).sum()),
+        ratings.group_by("courier_id").agg(pl.col("stars").sum(), ratings=pl.len()),
+        _slots(truth).filter(in_month, pl.col("is_no_show")).group_by("courier_id").len("no_shows"),
+    ]
+    return pl.concat(parts, how="diagonal").group_by("courier_id").agg(pl.all().sum().cast(pl.Int64))
+
+
+def _reaches(volume: int, take_percent: int, rating_tenths: int) -> pl.Expr:
+    return pl.all_horizontal(
+        pl.col("volume") >= volume,
+        pl.col("fair_offers") > 0,
+        pl.col("taken") * 100 >= pl.col("fair_offers") * take_percent,
+        pl.col("stars") * 10 >= pl.col("ratings") * rating_tenths,
+    )
+
+
+def oracle(truth: Truth) -> pl.LazyFrame:
+    tiers = truth["courier_tiers"]
+    august = tiers.filter(pl.col("month") == AUGUST).select("courier_id", august_tier="tier")
+    is_gold = _reaches(140, 72, 46) & (pl.col("no_shows") <= 3)
+    is_silver = _reaches(50, 68, 45) & (pl.col("no_shows") * 50 <= pl.col("volume") * 2)
+    # Only August's gold sets a floor above standard.
+    was_gold = pl.col("august_tier").eq_missing("gold")
+    moves = (
+        tiers.filter(pl.col("month") == SEPTEMBER)
+        .join(august, on="courier_id", how="left")
+        .join(_records(truth), on="courier_id", how="left")
+        .fill_null(0)
+        .with_columns(
+            actual_tier="tier",
+            new_tier=pl.when(is_gold)
+            .then(pl.lit("gold"))
+            .when(is_silver | was_gold)
+            .then(pl.lit("silver"))
+            .otherwise(pl.lit("standard")),
+            lifted=was_gold & ~is_gold & ~is_silver,
+        )
+        .group_by("actual_tier", "new_tier")
+        .agg(pl.len().alias("couriers"), pl.col("lifted", "volume").sum(), dollars(pl.col("fares").sum()))
+    )
+    pairs = pl.LazyFrame({"actual_tier": TIERS}).join(pl.LazyFrame({"new_tier": TIERS}), how="cross")
+    return pairs.join(moves, on=["actual_tier", "new_tier"], how="left").fill_null(0)

@@ -1,0 +1,80 @@
+"""Both arrival models' errors and warnings, on the deliveries that both predicted."""
+
+import polars as pl
+
+from fiveboro.tasks.oracle_kit import Truth, in_force
+
+STAGES = {"assigned": "assignment_error_seconds", "picked_up": "pickup_error_seconds"}
+
+
+def _seconds(start: str, end: str) -> pl.Expr:
+    return (pl.col(end) - pl.col(start)).dt.total_seconds()
+
+
+def _grace(truth: Truth) -> pl.LazyFrame:
+    """Each business day's `late_grace`, in seconds."""
+    days = truth["days"].select(business_date="day", parameter=pl.lit("late_grace"))
+    policies = in_force(days, truth["policies"], ["parameter"], "business_date")
+    return policies.select("business_date", grace=pl.col("value") * 60)
+
+
+def _errors(truth: Truth, model: str) -> pl.LazyFrame:
+    """A model's error for each delivery and stage, in a column named for the model."""
+    errors = truth["eta_errors"].filter(pl.col("model_version") == model)
+    return pl.concat(
+        errors.select("delivery_id", pl.col(column).alias(model), stage=pl.lit(stage))
+        for stage, column in STAGES.items()
+    )
+
+
+def _deliveries(truth: Truth) -> pl.LazyFrame:
+    """`spare` is the seconds by which the order could have come later and not been late, so is negative if it was."""
+    is_wet = pl.col("precipitation_in") * 100 >= 10
+    weather = truth["days"].select(
+        business_date="day", weather=pl.when(is_wet).then(pl.lit("wet")).otherwise(pl.lit("dry"))
+    )
+    orders = truth["orders"].filter(~pl.col("is_internal")).select("order_id", "business_date", "promised_at")
+    return (
+        truth["delivery_requests"]
+        .filter(~pl.col("is_redelivery"))
+        .join(orders, on="order_id")
+        .join(truth["trips"].select("trip_id", "is_batch"), on="trip_id")
+        .join(weather, on="business_date")
+        .join(_grace(truth), on="business_date")
+        .select(
+            "delivery_id",
+            "weather",
+            place=pl.when(~pl.col("is_batch"))
+            .then(pl.lit("alone"))
+            .when(pl.col("drop_position") == 1)
+            .then(pl.lit("first"))
+            .otherwise(pl.lit("second")),
+            spare=_seconds("delivered_at", "promised_at") + pl.col("grace"),
+        )
+    )
+
+
+def _p90(values: pl.Expr) -> pl.Expr:
+    return values.sort().get((pl.len().cast(pl.Int64) * 9 - 1) // 10)
+
+
+def oracle(truth: Truth) -> pl.LazyFrame:
+    v1, v2, spare = pl.col("v1"), pl.col("v2"), pl.col("spare")
+    is_late, v1_warns, v2_warns = spare < 0, v1 > spare, v2 > spare
+    return (
+        _errors(truth, "v1")
+        .join(_errors(truth, "v2"), on=["delivery_id", "stage"])
+        .join(_deliveries(truth), on="delivery_id")
+        .group_by("stage", "weather", "place")
+        .agg(
+            deliveries=pl.len(),
+            v1_mean_error=v1.mean(),
+            v2_mean_error=v2.mean(),
+            v1_p90_error=_p90(v1.abs()),
+            v2_p90_error=_p90(v2.abs()),
+            v2_closer=(v2.abs() < v1.abs()).sum(),
+            late_orders=is_late.sum(),
+            warned_only_by_v2=(is_late & v2_warns & ~v1_warns).sum(),
+            v2_false_warnings=(~is_late & v2_warns).sum(),
+        )
+    )

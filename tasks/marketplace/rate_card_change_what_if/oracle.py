@@ -1,0 +1,137 @@
+"""Six periods' trips repriced under the proposal, with the top-ups that would then be due."""
+
+from datetime import date
+
+import polars as pl
+
+from fiveboro.tasks.oracle_kit import Truth, divided, dollars, in_force
+
+WEEK = ("courier_id", "pay_period_id")
+TRIP_CUT_CENTS = 25
+SHORT_METRES, LONG_KM_CENTS, MANHATTAN_LONG_KM_CENTS = 2_000, 150, 180
+FREE_WAIT_SECONDS, WAIT_MINUTE_CENTS = 90, 35
+
+
+def _seconds(start: str, end: str) -> pl.Expr:
+    return (pl.col(end) - pl.col(start)).dt.total_seconds()
+
+
+def _time_worked(truth: Truth, periods: pl.LazyFrame) -> pl.LazyFrame:
+    """A row for each courier with time in one of the periods: those whom the minimum pay rule tests."""
+    seconds = (pl.col("ended_at") - pl.col("started_at")).dt.total_seconds()
+    return (
+        truth["shift_segments"]
+        .select(
+            "courier_id",
+            starts_on=pl.col("day").dt.truncate("1w"),
+            trip_seconds=seconds * (pl.col("state") == "trip"),
+            on_call_seconds=seconds * (pl.col("state") == "on_call"),
+        )
+        .group_by("courier_id", "starts_on")
+        .agg(pl.col("trip_seconds", "on_call_seconds").sum())
+        .join(periods, on="starts_on")
+    )
+
+
+def _pay_before_top_ups(truth: Truth) -> pl.LazyFrame:
+    """Each courier's fares, corrections and quest bonuses in each period."""
+    lines = truth["earning_lines"].filter(~pl.col("line_type").is_in(["tip", "tip_change"]))
+    bonuses = truth["quest_enrollments"].filter(pl.col("trips") >= pl.col("target_trips"))
+    amounts = [lines.select(*WEEK, pay="amount_cents"), bonuses.select(*WEEK, pay="bonus_cents")]
+    return pl.concat(amounts).group_by(WEEK).agg(pl.col("pay").sum())
+
+
+def _shortfall(seconds: pl.Expr, hourly_cents: pl.Expr | int, pay: pl.Expr) -> pl.Expr:
+    """The cents by which pay misses the minimum, which rounds up."""
+    return ((seconds * hourly_cents + 3_599) // 3_600 - pay).clip(lower_bound=0)
+
+
+def _proposed_fare() -> pl.Expr:
+    short = pl.col("distance_m").clip(upper_bound=SHORT_METRES)
+    long_rate = pl.when(pl.col("borough") == "Manhattan").then(MANHATTAN_LONG_KM_CENTS).otherwise(LONG_KM_CENTS)
+    distance = divided(short * pl.col("per_km_cents") + (pl.col("distance_m") - short) * long_rate, 1_000)
+    base = pl.col("per_trip_cents") - TRIP_CUT_CENTS + pl.col("per_delivery_cents") * pl.col("deliveries")
+    return base + distance + pl.col("wait_cents") + pl.col("boost_cents")
+
+
+def _repriced_trips(truth: Truth, periods: pl.LazyFrame) -> pl.LazyFrame:
+    """Each trip's actual and proposed fares, in cents."""
+    lines = truth["earning_lines"]
+    posted = (
+        lines.filter(pl.col("line_type") == "base")
+        .join(periods, on="pay_period_id", how="semi")
+        .select("trip_id", *WEEK)
+    )
+    fares = (
+        lines.filter(pl.col("line_type").is_in(["base", "boost", "wait"]))
+        .join(posted, on="trip_id", how="semi")
+        .group_by("trip_id")
+        .agg(actual=pl.col("amount_cents").sum())
+    )
+    paid_wait = (_seconds("arrived_at", "picked_up_at") - FREE_WAIT_SECONDS).clip(lower_bound=0)
+    waits = (
+        truth["delivery_requests"]
+        .join(posted, on="trip_id", how="semi")
+        .group_by("trip_id")
+        .agg(deliveries=pl.len(), wait_cents=divided(paid_wait * WAIT_MINUTE_CENTS, 60).sum())
+    )
+    zone_days = truth["zones"].select("zone_id", "borough").join(truth["days"].select("day"), how="cross")
+    zone_days = in_force(zone_days, truth["territories"], ["zone_id"], "day").drop("effective_from")
+    cards = truth["courier_rate_cards"].rename({"published_at": "recorded_at"})
+    return (
+        posted.join(fares, on="trip_id")
+        .join(waits, on="trip_id")
+        .join(truth["trips"].select("trip_id", "day"), on="trip_id")
+        .join(truth["trip_details"].select("trip_id", "zone_id", "distance_m", "boost_cents"), on="trip_id")
+        .join(in_force(zone_days, cards, ["territory"], "day"), on=["zone_id", "day"])
+        .select(*WEEK, "actual", proposed=_proposed_fare())
+    )
+
+
+def _top_ups(truth: Truth, periods: pl.LazyFrame, fares: pl.LazyFrame) -> pl.LazyFrame:
+    """Each period's top-ups under the proposal, and those really credited."""
+    pay, due, rate = pl.col("pay"), pl.col("due"), pl.col("minimum_hourly_cents")
+    fleet_seconds = (pl.col("trip_seconds") + pl.col("on_call_seconds")).sum()
+    credited = truth["courier_work_weeks"].select(*WEEK, credited=pl.col("individual_cents") + pl.col("fleet_cents"))
+    return (
+        _time_worked(truth, periods)
+        .join(_pay_before_top_ups(truth), on=WEEK, how="left")
+        .join(fares, on=WEEK, how="left")
+        .join(credited, on=WEEK, how="left")
+        .fill_null(0)
+        .with_columns(pay + pl.col("proposed") - pl.col("actual"))
+        .with_columns(due=_shortfall(pl.col("trip_seconds"), rate, pay))
+        .group_by("pay_period_id", "starts_on")
+        .agg(
+            pl.col("credited").sum(),
+            individual=due.sum(),
+            fleet=_shortfall(fleet_seconds, rate.first(), (pay + due).sum()),
+        )
+    )
+
+
+def oracle(truth: Truth) -> pl.LazyFrame:
+    periods = truth["courier_pay_periods"].filter(pl.col("starts_on").is_between(date(2024, 9, 9), date(2024, 10, 14)))
+    actual, proposed = pl.col("actual"), pl.col("proposed")
+    individual, fleet = pl.col("individual"), pl.col("fleet")
+    fares = (
+        _repriced_trips(truth, periods)
+        .group_by(WEEK)
+        .agg(actual.sum(), proposed.sum(), trips=pl.len(), trips_gaining=(proposed > actual).sum())
+    )
+    return (
+        fares.group_by("pay_period_id")
+        .agg(pl.col("trips", "trips_gaining", "actual", "proposed").sum(), couriers_losing=(proposed < actual).sum())
+        .join(_top_ups(truth, periods, fares), on="pay_period_id")
+        .select(
+            "starts_on",
+            "trips",
+            "trips_gaining",
+            "couriers_losing",
+            actual_fares=dollars(actual),
+            proposed_fares=dollars(proposed),
+            individual_top_ups=dollars(individual),
+            fleet_top_up=dollars(fleet),
+            pay_change=dollars(proposed + individual + fleet - actual - pl.col("credited")),
+        )
+    )
