@@ -3,6 +3,7 @@
 import polars as pl
 from polars import col, when
 
+from fiveboro.generator.clock import business_day
 from fiveboro.generator.facts import projection
 from fiveboro.generator.frames import Frame, joined
 
@@ -53,7 +54,7 @@ def truth_shopping_carts(shopping_carts: Frame, cart_changes: Frame) -> Frame:
 
 @projection
 def truth_ad_impression_days(sponsored_listings: Frame) -> Frame:
-    return sponsored_listings.group_by("campaign_id", "day", "slot").agg(
+    return sponsored_listings.group_by("campaign_id", "slot", day=business_day(col.searched_at)).agg(
         impressions=pl.len(), last_shown_at=col.searched_at.max()
     )
 

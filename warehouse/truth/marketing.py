@@ -56,6 +56,7 @@ BUDGETS = table(
     campaign_id=Int("The campaign"),
     month=Date("The month's first day"),
     version=Int("From 1"),
+    reason=Text("Why it was set"),
     budget_cents=Cents("The budget"),
     set_at=Utc("When it was set"),
 )

@@ -11,6 +11,7 @@ PROCESSORS = table(
     recorded="contracted_on",
     platform=_PROCESSOR,
     deposit_lag_days=Int("Banking days from a batch's date to its deposit"),
+    dispute_fee_cents=Cents("Its fee for a chargeback"),
     contracted_on=Date("When we signed with it"),
 )
 

@@ -23,13 +23,14 @@ def _agreed_fee(processor: str) -> pl.Expr:
 
 
 def _chargebacks(truth: Truth) -> pl.LazyFrame:
-    def fee_at(processor: str) -> pl.Expr:
-        """Every chargeback at a processor bears its one agreed fee."""
-        return pl.col("fee_cents").filter(pl.col("processor") == processor).max()
-
+    fees = truth["processors"].select(
+        pl.col("dispute_fee_cents").filter(pl.col("platform") == platform).first().alias(f"at_{platform}")
+        for platform in ("current", "legacy")
+    )
     return (
         truth["disputes"]
-        .with_columns(day=pl.col("opened_at").dt.date(), at_current=fee_at("current"), at_legacy=fee_at("legacy"))
+        .join(fees, how="cross")
+        .with_columns(day=pl.col("opened_at").dt.date())
         .filter(pl.col("day").is_between(FIRST_DAY, LAST_DAY))
         .join(truth["cards"].select("method_id", "card_type"), on="method_id")
         .group_by("card_type", month=pl.col("day").dt.month_start())

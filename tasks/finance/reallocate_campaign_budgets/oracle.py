@@ -62,11 +62,7 @@ def oracle(truth: Truth) -> dict[str, pl.LazyFrame]:
         .filter(pl.col("cents") != pl.col("budget_cents"))
         .with_columns(pl.col("version") + 1, reason=pl.lit("reallocation"))
     )
-    # A first version is the plan, and any later one a reforecast.
-    standing = budgets.with_columns(
-        cents="budget_cents",
-        reason=pl.when(pl.col("version") == 1).then(pl.lit("plan")).otherwise(pl.lit("reforecast")),
-    )
+    standing = budgets.with_columns(cents="budget_cents")
     versions = pl.concat(
         rows.select(
             "campaign_id", pl.col("month").alias("month_start"), "version", "reason", amount=dollars(pl.col("cents"))

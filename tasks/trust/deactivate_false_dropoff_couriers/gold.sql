@@ -1,13 +1,13 @@
 CREATE TEMP TABLE offenders AS
 WITH proofs AS (
-    -- In whole centimetres, so that the comparison is exact.
+    -- In whole millimetres, so that the comparison is exact.
     SELECT
         p.courier_id,
         p.delivery_id,
         p.captured_at,
-        CAST((p.latitude - s.latitude) * 100000 AS BIGINT) * 111 AS north,
-        CAST((p.longitude - s.longitude) * 100000 AS BIGINT) * 84 AS east,
-        100 * greatest(150, 3 * p.accuracy_m) AS allowed
+        CAST((p.latitude - s.latitude) * 1000000 AS HUGEINT) * 111 AS north,
+        CAST((p.longitude - s.longitude) * 1000000 AS HUGEINT) * 84 AS east,
+        CAST(1000 AS BIGINT) * greatest(150, 3 * p.accuracy_m) AS allowed
     FROM dsp_dropoff_proofs AS p
     JOIN dsp_trip_stops AS s ON s.delivery_id = p.delivery_id
     WHERE s.stop_type = 'dropoff'

@@ -101,7 +101,8 @@ repeat_welcomes AS (
 ),
 
 costs AS (
-    SELECT cluster_id, amount AS welcome, 0 AS reward, 0 AS loss
+    -- Under WITH RECURSIVE, a union takes the types of its first branch.
+    SELECT cluster_id, amount AS welcome, CAST(0 AS DECIMAL(18, 2)) AS reward, CAST(0 AS DECIMAL(18, 2)) AS loss
     FROM repeat_welcomes
     UNION ALL
     SELECT m.cluster_id, 0 AS welcome, r.amount_cents * 0.01 AS reward, 0 AS loss

@@ -1,12 +1,12 @@
 WITH dropoffs AS (
-    -- A cancelled delivery has no stops. Distances are in whole centimetres, so that the comparison is exact.
+    -- A cancelled delivery has no stops. Distances are in whole millimetres, so that the comparison is exact.
     SELECT
         o.order_id,
         p.proof_type,
         p.accuracy_m,
-        CAST((p.latitude - s.latitude) * 100000 AS BIGINT) * 111 AS north,
-        CAST((p.longitude - s.longitude) * 100000 AS BIGINT) * 84 AS east,
-        100 * (p.accuracy_m + 50) AS allowed
+        CAST((p.latitude - s.latitude) * 1000000 AS HUGEINT) * 111 AS north,
+        CAST((p.longitude - s.longitude) * 1000000 AS HUGEINT) * 84 AS east,
+        1000 * (p.accuracy_m + 50) AS allowed
     FROM ord_orders AS o
     JOIN cust_accounts AS a ON a.account_id = o.account_id
     JOIN dsp_deliveries AS d ON d.order_id = o.order_id
