@@ -30,7 +30,7 @@ activity AS (
 ),
 
 pairs AS (
-    SELECT l.origin, r.referred_account_id, r.referrer_account_id, least(a.months, b.months) AS value
+    SELECT l.origin, r.referred_account_id, r.referrer_account_id, a.months * b.months AS value
     FROM cust_referrals AS r
     JOIN lineage AS l ON l.account_id = r.referred_account_id
     JOIN activity AS a ON a.account_id = r.referred_account_id
