@@ -48,11 +48,12 @@ orders AS (
 ),
 
 outcomes AS (
+    -- An employee has at most one allowance a day.
     SELECT
         e.account_id,
         e.industry,
         e.meal,
-        sum(o.allowance_cents) FILTER (WHERE o.is_done) AS used_cents,
+        any_value(o.allowance_cents) FILTER (WHERE o.is_done) AS used_cents,
         count(o.allowance_cents) = 0 AS is_unclaimed,
         bool_and(o.has_stored_value) FILTER (WHERE o.is_done AND o.hour >= e.from_hour AND o.hour < e.to_hour)
             AS is_blocked,

@@ -7,7 +7,6 @@ WITH RECURSIVE experiments AS (
 families AS (
     SELECT experiment_id, account_id, assigned_at, account_id AS member_id
     FROM exp_assignments
-    WHERE experiment_id IN (SELECT experiment_id FROM experiments)
     UNION ALL
     SELECT f.experiment_id, f.account_id, f.assigned_at, m.merged_account_id
     FROM families AS f

@@ -27,7 +27,7 @@ authorizations AS (
     -- A replayed row repeats its reference.
     SELECT intent_id, 'legacy_response', response_code, processed_local
     FROM pay_legacy_transactions
-    WHERE txn_type = 'AUTH' AND intent_id IN (SELECT intent_id FROM bills)
+    WHERE txn_type = 'AUTH'
     GROUP BY reference, intent_id, response_code, processed_local
 ),
 

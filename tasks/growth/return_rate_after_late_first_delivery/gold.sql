@@ -21,8 +21,8 @@ new_customers AS (
 ),
 
 handovers AS (
-    -- A status message can arrive twice.
-    SELECT DISTINCT order_id, occurred_at AS completed_at
+    -- A status message can arrive twice, which changes neither the first order nor who returned.
+    SELECT order_id, occurred_at AS completed_at
     FROM ord_status_events
     WHERE status IN ('delivered', 'collected')
 ),

@@ -23,7 +23,7 @@ windows AS (
 ),
 
 tickets AS (
-    -- A requester's id is an account's only if its type says so.
+    -- A requester's id is an account's only if its type says so. A ticket's first event is its assignment.
     SELECT
         t.channel,
         t.opened_at,
@@ -32,8 +32,7 @@ tickets AS (
             AS business_date
     FROM sup_tickets AS t
     JOIN sup_ticket_events AS e ON e.ticket_id = t.ticket_id
-    WHERE e.event_type = 'assigned'
-        AND t.channel IN ('chat', 'phone')
+    WHERE t.channel IN ('chat', 'phone')
         AND NOT (
             t.requester_type = 'account'
             AND t.requester_id IN (SELECT account_id FROM cust_accounts WHERE account_type <> 'personal')

@@ -14,8 +14,9 @@ weeks AS (
     FROM range(TIMESTAMP '2024-01-01 04:00:00', TIMESTAMP '2024-11-25 04:00:00', INTERVAL 7 DAY) AS r (week_local)
 ),
 
-worker_weeks AS (
-    SELECT DISTINCT courier_id, CAST(date_trunc('week', business_date) AS DATE) AS week
+shift_weeks AS (
+    -- A week repeats for each of its shifts, which is harmless, as only idle weeks are counted.
+    SELECT courier_id, CAST(date_trunc('week', business_date) AS DATE) AS week
     FROM cour_shifts
 ),
 
@@ -44,7 +45,7 @@ timeline AS (
         ) AS is_idle
     FROM recruits AS r
     CROSS JOIN weeks AS w
-    LEFT JOIN worker_weeks AS k ON k.courier_id = r.courier_id AND k.week = w.week
+    LEFT JOIN shift_weeks AS k ON k.courier_id = r.courier_id AND k.week = w.week
 ),
 
 gaps AS (
