@@ -53,6 +53,10 @@ amounts AS (
     JOIN latest_versions AS f ON f.period_id = b.period_id
     JOIN gl_account_combinations AS c ON c.combination_id = b.combination_id
     JOIN tree AS t ON t.account_number = c.account_number
+    UNION ALL
+    -- An idle account still competes for the worst, with a variance of zero.
+    SELECT account_number, 202401, 0, 0, 0
+    FROM gl_accounts
 ),
 
 accounts AS (

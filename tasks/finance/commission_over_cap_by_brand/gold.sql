@@ -3,7 +3,8 @@ WITH completed_orders AS (
         o.store_id,
         o.fulfillment,
         CAST(o.subtotal * 100 AS BIGINT) AS subtotal_cents,
-        CAST((o.placed_at AT TIME ZONE 'UTC' AT TIME ZONE 'America/New_York') - INTERVAL 4 HOUR AS DATE) AS business_date
+        CAST((o.placed_at AT TIME ZONE 'UTC' AT TIME ZONE 'America/New_York') - INTERVAL 4 HOUR AS DATE)
+            AS business_date
     FROM ord_orders AS o
     JOIN cust_accounts AS a ON a.account_id = o.account_id
     WHERE a.account_type = 'personal'
@@ -14,10 +15,10 @@ rates AS (
     -- A component with no row is not charged.
     SELECT
         contract_id,
-        coalesce(sum(rate_bps) FILTER (WHERE component = 'delivery'), 0) AS delivery_bps,
-        coalesce(sum(rate_bps) FILTER (WHERE component = 'pickup'), 0) AS pickup_bps,
-        coalesce(sum(rate_bps) FILTER (WHERE component = 'marketing'), 0) AS marketing_bps,
-        coalesce(sum(rate_bps) FILTER (WHERE component = 'card_processing'), 0) AS card_bps
+        coalesce(any_value(rate_bps) FILTER (WHERE component = 'delivery'), 0) AS delivery_bps,
+        coalesce(any_value(rate_bps) FILTER (WHERE component = 'pickup'), 0) AS pickup_bps,
+        coalesce(any_value(rate_bps) FILTER (WHERE component = 'marketing'), 0) AS marketing_bps,
+        coalesce(any_value(rate_bps) FILTER (WHERE component = 'card_processing'), 0) AS card_bps
     FROM mer_contract_rates
     GROUP BY contract_id
 ),
@@ -33,9 +34,9 @@ terms AS (
 caps AS (
     -- Each cap has had one value since before the year began.
     SELECT
-        max(value) FILTER (WHERE parameter = 'delivery_commission_cap') AS delivery_cap,
-        max(value) FILTER (WHERE parameter = 'other_commission_cap') AS other_cap,
-        max(value) FILTER (WHERE parameter = 'card_processing_cap') AS card_cap
+        any_value(value) FILTER (WHERE parameter = 'delivery_commission_cap') AS delivery_cap,
+        any_value(value) FILTER (WHERE parameter = 'other_commission_cap') AS other_cap,
+        any_value(value) FILTER (WHERE parameter = 'card_processing_cap') AS card_cap
     FROM ref_policy_parameters
 ),
 

@@ -20,11 +20,11 @@ baskets AS (
 
 store_months AS (
     -- A status changes between 04:00 and 05:00 in New York, so it holds at noon on its UTC date.
-    SELECT e.store_id, m.month
+    SELECT e.store_id, m.starts_on AS month
     FROM mer_store_status_events AS e
-    JOIN (SELECT DISTINCT month, old_day, new_day FROM baskets) AS m ON CAST(e.occurred_at AS DATE) <= m.new_day
-    GROUP BY e.store_id, m.month
-    HAVING arg_max(e.status, e.occurred_at) FILTER (WHERE CAST(e.occurred_at AS DATE) <= m.old_day) = 'live'
+    JOIN ref_fiscal_periods AS m ON CAST(e.occurred_at AS DATE) <= m.ends_on
+    GROUP BY e.store_id, m.starts_on
+    HAVING arg_max(e.status, e.occurred_at) FILTER (WHERE CAST(e.occurred_at AS DATE) < m.starts_on) = 'live'
         AND arg_max(e.status, e.occurred_at) = 'live'
 ),
 

@@ -39,7 +39,10 @@ completed_orders AS (
 
 discounts AS (
     -- A shared promotion has a row for each party.
-    SELECT order_id, promo_code, sum(CASE WHEN funded_by = 'platform' THEN -amount_cents ELSE 0 END) AS our_cents
+    SELECT
+        order_id,
+        promo_code,
+        coalesce(-any_value(amount_cents) FILTER (WHERE funded_by = 'platform'), 0) AS our_cents
     FROM ord_discounts
     GROUP BY order_id, promo_code
 ),

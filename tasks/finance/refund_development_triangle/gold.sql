@@ -7,11 +7,12 @@ WITH orders AS (
     FROM ord_orders AS o
     JOIN cust_accounts AS a ON a.account_id = o.account_id
     WHERE a.account_type = 'personal'
-        AND o.placed_at >= TIMESTAMP '2024-04-01 08:00:00' AND o.placed_at < TIMESTAMP '2024-09-30 08:00:00'
+        AND o.placed_at >= TIMESTAMP '2024-04-01 08:00:00'
         AND o.order_id IN (SELECT order_id FROM ord_status_events WHERE status IN ('delivered', 'collected'))
 ),
 
 weeks AS (
+    -- An unfinished week has a negative age, and so no cell in the triangle.
     SELECT week_start, (DATE '2024-09-23' - week_start) // 7 AS present_age, sum(subtotal) AS sales
     FROM orders
     GROUP BY week_start

@@ -26,18 +26,18 @@ contracts AS (
 caps AS (
     -- Each cap has had one value since before the year began.
     SELECT
-        max(value) FILTER (WHERE parameter = 'delivery_commission_cap') AS delivery_cap,
-        max(value) FILTER (WHERE parameter = 'other_commission_cap') AS other_cap,
-        max(value) FILTER (WHERE parameter = 'card_processing_cap') AS card_cap
+        any_value(value) FILTER (WHERE parameter = 'delivery_commission_cap') AS delivery_cap,
+        any_value(value) FILTER (WHERE parameter = 'other_commission_cap') AS other_cap,
+        any_value(value) FILTER (WHERE parameter = 'card_processing_cap') AS card_cap
     FROM ref_policy_parameters
 ),
 
 capped AS (
     SELECT
         r.contract_id,
-        least(sum(r.rate_bps) FILTER (WHERE r.component = 'delivery'), k.delivery_cap) AS delivery_bps,
-        least(sum(r.rate_bps) FILTER (WHERE r.component = 'card_processing'), k.card_cap) AS card_bps,
-        least(sum(CASE WHEN r.component = 'pickup' THEN r.rate_bps ELSE 0 END), k.other_cap) AS pickup_bps,
+        least(any_value(r.rate_bps) FILTER (WHERE r.component = 'delivery'), k.delivery_cap) AS delivery_bps,
+        least(any_value(r.rate_bps) FILTER (WHERE r.component = 'card_processing'), k.card_cap) AS card_bps,
+        least(coalesce(any_value(r.rate_bps) FILTER (WHERE r.component = 'pickup'), 0), k.other_cap) AS pickup_bps,
         k.other_cap
     FROM mer_contract_rates AS r
     CROSS JOIN caps AS k

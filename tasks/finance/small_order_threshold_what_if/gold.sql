@@ -27,7 +27,7 @@ deliveries AS (
 charges AS (
     SELECT
         order_id,
-        sum(CASE WHEN charge_type = 'small_order_fee' THEN amount_cents ELSE 0 END) AS small_cents,
+        coalesce(any_value(amount_cents) FILTER (WHERE charge_type = 'small_order_fee'), 0) AS small_cents,
         sum(amount_cents) FILTER (WHERE charge_type <> 'small_order_fee') AS other_cents
     FROM ord_charges
     WHERE order_id IN (SELECT order_id FROM deliveries)

@@ -1,4 +1,4 @@
-WITH changed_orders AS (
+WITH orders AS (
     SELECT
         o.order_id,
         coalesce(o.scheduled_for, o.placed_at + q.quoted_minutes * INTERVAL 1 MINUTE) AS promised_at,
@@ -9,7 +9,6 @@ WITH changed_orders AS (
     WHERE a.account_type = 'personal'
         AND o.placed_at >= TIMESTAMP '2024-06-01 08:00:00'
         AND o.placed_at < TIMESTAMP '2024-09-01 08:00:00'
-        AND o.order_id IN (SELECT order_id FROM ord_tip_changes)
 ),
 
 handovers AS (
@@ -59,7 +58,7 @@ changes AS (
             WHERE CAST((c.changed_at AT TIME ZONE 'UTC' AT TIME ZONE 'America/New_York') - INTERVAL 4 HOUR AS DATE)
                 >= date_trunc('week', o.day) + INTERVAL 7 DAY
         ) AS later_changes
-    FROM changed_orders AS o
+    FROM orders AS o
     JOIN ord_tip_changes AS c ON c.order_id = o.order_id
     LEFT JOIN change_fees AS f ON f.tip_change_id = c.tip_change_id
     GROUP BY o.order_id, o.promised_at, o.day
