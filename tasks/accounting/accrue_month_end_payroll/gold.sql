@@ -8,7 +8,8 @@ WITH unpaid_days AS (
 ),
 
 jobs AS (
-    SELECT a.cost_center, a.reason, a.weekly_hours * CAST(a.hourly_rate * 100 AS BIGINT) AS weekly_cents
+    -- A termination has no weekly hours, so a leaver earns nothing.
+    SELECT a.cost_center, a.weekly_hours * CAST(a.hourly_rate * 100 AS BIGINT) AS weekly_cents
     FROM unpaid_days AS d
     JOIN hr_assignments AS a ON a.effective_from <= d.calendar_date
     QUALIFY row_number() OVER (
@@ -19,7 +20,6 @@ jobs AS (
 regular_pay AS (
     SELECT cost_center, sum((2 * weekly_cents + 5) // 10) AS cents
     FROM jobs
-    WHERE reason <> 'termination'
     GROUP BY cost_center
 ),
 

@@ -6,7 +6,7 @@ WITH exempt_orders AS (
     SELECT
         l.order_id,
         sum(l.base_cents) AS net_cents,
-        min(l.recorded_at) FILTER (WHERE l.line_type = 'sale') AS sold_at
+        any_value(l.recorded_at) FILTER (WHERE l.line_type = 'sale') AS sold_at
     FROM tax_order_lines AS l
     JOIN tax_categories AS c ON c.category_id = l.category_id
     WHERE c.code = 'exempt_sale' AND l.jurisdiction_id = 1

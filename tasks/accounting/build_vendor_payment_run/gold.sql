@@ -1,21 +1,16 @@
 CREATE TEMP TABLE bills AS
-WITH firms AS (
-    SELECT vendor_id, min(vendor_id) OVER (PARTITION BY bank_last4) AS firm_id
-    FROM ap_vendors
-)
-
 SELECT
     i.invoice_id,
-    f.firm_id,
+    v.bank_last4 AS firm_id,
     i.due_date,
     i.total,
     p.amount AS paid,
     row_number() OVER (
-        PARTITION BY f.firm_id, CAST(regexp_replace(i.invoice_number, '[^0-9]', '', 'g') AS BIGINT)
+        PARTITION BY v.bank_last4, CAST(regexp_replace(i.invoice_number, '[^0-9]', '', 'g') AS BIGINT)
         ORDER BY i.entered_at
     ) > 1 AS is_duplicate
 FROM ap_invoices AS i
-JOIN firms AS f ON f.vendor_id = i.vendor_id
+JOIN ap_vendors AS v ON v.vendor_id = i.vendor_id
 LEFT JOIN ap_payments AS p ON p.invoice_id = i.invoice_id
 WHERE i.document_type = 'invoice';
 
@@ -30,11 +25,11 @@ WITH RECURSIVE overpaid AS (
 ),
 
 due AS (
-    SELECT b.invoice_id, b.firm_id, b.due_date, b.total + coalesce(sum(c.total), 0) AS net
+    -- An invoice has at most one credit note.
+    SELECT b.invoice_id, b.firm_id, b.due_date, b.total + coalesce(c.total, 0) AS net
     FROM bills AS b
     LEFT JOIN ap_invoices AS c ON c.credited_invoice_id = b.invoice_id
     WHERE b.paid IS NULL AND NOT b.is_duplicate AND b.due_date <= DATE '2024-11-21'
-    GROUP BY b.invoice_id, b.firm_id, b.due_date, b.total
 ),
 
 netted AS (

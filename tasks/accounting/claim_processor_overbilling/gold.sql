@@ -3,27 +3,26 @@ DELETE FROM desk.processor_claims
 WHERE fee_type = 'processing' AND status = 'draft';
 
 INSERT INTO desk.processor_claims
-WITH captures AS (
+WITH transactions AS (
     SELECT 'pay_captures' AS source_table, c.capture_id AS source_id, a.intent_id, c.amount_cents
     FROM pay_captures AS c
     JOIN pay_attempts AS a ON a.attempt_id = c.attempt_id
     UNION ALL
     SELECT 'pay_legacy_transactions', row_id, intent_id, CAST(amount * 100 AS BIGINT)
     FROM pay_legacy_transactions
-    WHERE txn_type = 'SALE'
 ),
 
 billed AS (
-    -- No fee points to a replayed row, so copies drop out. A fee is taken at the instant of capture.
+    -- Of these only captures have a fee, and their replayed copies have none. It is taken at the instant of capture.
     SELECT
         f.processor_id,
         m.card_type,
         CAST(f.assessed_at AS DATE) AS captured_on,
-        c.amount_cents,
+        t.amount_cents,
         f.amount_cents AS fee_cents
-    FROM captures AS c
-    JOIN pay_processor_fees AS f ON f.source_table = c.source_table AND f.source_id = c.source_id
-    JOIN pay_intents AS i ON i.intent_id = c.intent_id
+    FROM transactions AS t
+    JOIN pay_processor_fees AS f ON f.source_table = t.source_table AND f.source_id = t.source_id
+    JOIN pay_intents AS i ON i.intent_id = t.intent_id
     JOIN pay_methods AS m ON m.method_id = i.method_id
 ),
 
@@ -50,7 +49,7 @@ overbilling AS (
 submitted AS (
     SELECT processor, card_type, month, transactions, amount
     FROM desk.processor_claims
-    WHERE fee_type = 'processing' AND status = 'submitted'
+    WHERE status = 'submitted'
 )
 
 SELECT

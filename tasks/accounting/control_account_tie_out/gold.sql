@@ -5,7 +5,7 @@ WITH invoiced_orders AS (
 ),
 
 unbilled_allowances AS (
-    SELECT a.order_id, a.amount_cents, min(e.occurred_at) AS completed_at
+    SELECT a.order_id, a.amount_cents, any_value(e.occurred_at) AS completed_at
     FROM corp_order_allowances AS a
     JOIN ord_status_events AS e ON e.order_id = a.order_id
     WHERE e.status IN ('delivered', 'collected') AND a.order_id NOT IN (SELECT order_id FROM invoiced_orders)

@@ -15,7 +15,7 @@ changed_rules AS (
 ),
 
 report_lines AS (
-    SELECT DISTINCT CAST(booked_to AS VARCHAR) AS line, booked_to AS low, booked_to AS high FROM changed_rules
+    SELECT CAST(booked_to AS VARCHAR) AS line, booked_to AS low, booked_to AS high FROM changed_rules
     UNION ALL
     VALUES ('net revenue', 4000, 4999), ('operating result', 4000, 6999)
 ),

@@ -34,7 +34,7 @@ surplus AS (
     SELECT
         t.file_date,
         t.business_date,
-        t.amount,
+        t.amount * (t.copies - 1) AS amount,
         CASE
             WHEN t.txn_type = 'SALE' THEN i.source_type
             WHEN c.category = 'store' THEN 'store_refund'
@@ -43,7 +43,6 @@ surplus AS (
     FROM transactions AS t
     JOIN pay_intents AS i ON i.intent_id = t.intent_id
     ASOF LEFT JOIN reasons AS c ON c.code = t.reason_code AND t.business_date >= c.effective_from
-    WHERE t.copies > 1
 )
 
 -- Once few accounts are left with the processor, a file may move no money.

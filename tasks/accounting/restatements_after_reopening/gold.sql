@@ -1,14 +1,14 @@
-WITH RECURSIVE headings AS (
+WITH RECURSIVE nodes AS (
     SELECT node_id, name FROM gl_account_hierarchy WHERE name = 'Operating result'
     UNION ALL
     SELECT h.node_id, h.name
-    FROM headings AS p
+    FROM nodes AS p
     JOIN gl_account_hierarchy AS h ON h.parent_node_id = p.node_id
-    WHERE h.account_number IS NULL
 ),
 
 descendants AS (
-    SELECT node_id AS heading_id, name AS heading, node_id, CAST(NULL AS BIGINT) AS account_number FROM headings
+    -- A single account has nothing beneath it, and so gets no figures.
+    SELECT node_id AS heading_id, name AS heading, node_id, CAST(NULL AS BIGINT) AS account_number FROM nodes
     UNION ALL
     SELECT t.heading_id, t.heading, h.node_id, h.account_number
     FROM descendants AS t
@@ -46,10 +46,10 @@ figures AS (
     SELECT
         r.period_id,
         b.heading,
-        sum(b.in_period) FILTER (WHERE b.close_id = r.first_close_id) AS period_original,
-        sum(b.in_period) FILTER (WHERE b.close_id = r.last_close_id) AS period_restated,
-        sum(b.in_year) FILTER (WHERE b.close_id = r.first_close_id) AS year_original,
-        sum(b.in_year) FILTER (WHERE b.close_id = r.last_close_id) AS year_restated,
+        any_value(b.in_period) FILTER (WHERE b.close_id = r.first_close_id) AS period_original,
+        any_value(b.in_period) FILTER (WHERE b.close_id = r.last_close_id) AS period_restated,
+        any_value(b.in_year) FILTER (WHERE b.close_id = r.first_close_id) AS year_original,
+        any_value(b.in_year) FILTER (WHERE b.close_id = r.last_close_id) AS year_restated,
         sum(b.in_period) FILTER (WHERE b.close_id = q.last_close_id) AS quarter_restated
     FROM closes AS r
     JOIN closes AS q

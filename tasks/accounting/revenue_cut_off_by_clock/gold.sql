@@ -6,7 +6,7 @@ WITH orders AS (
 ),
 
 completions AS (
-    SELECT order_id, min(occurred_at) AT TIME ZONE 'UTC' AT TIME ZONE 'America/New_York' AS completed_local
+    SELECT order_id, any_value(occurred_at) AT TIME ZONE 'UTC' AT TIME ZONE 'America/New_York' AS completed_local
     FROM ord_status_events
     WHERE status IN ('delivered', 'collected') AND order_id IN (SELECT order_id FROM orders)
     GROUP BY order_id
@@ -42,7 +42,7 @@ captures AS (
         intent_id,
         CAST(processed_local AT TIME ZONE 'America/New_York' AT TIME ZONE 'UTC' AS DATE)
     FROM pay_legacy_transactions
-    WHERE txn_type = 'SALE' AND intent_id IN (SELECT intent_id FROM payments)
+    WHERE txn_type = 'SALE'
 ),
 
 dated AS (

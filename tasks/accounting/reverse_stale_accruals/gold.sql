@@ -8,13 +8,14 @@ WITH statuses AS (
 ),
 
 unreversed AS (
-    SELECT j.journal_id, s.status, sum(l.debit) AS amount
+    -- An accrual has one debit and one credit.
+    SELECT j.journal_id, s.status, l.debit AS amount
     FROM gl_journals AS j
     JOIN gl_journal_lines AS l ON l.journal_id = j.journal_id
     LEFT JOIN statuses AS s ON s.journal_id = j.journal_id
     WHERE j.journal_type = 'accrual'
+        AND l.debit IS NOT NULL
         AND NOT EXISTS (SELECT 1 FROM gl_journals AS r WHERE r.reverses_journal_id = j.journal_id)
-    GROUP BY j.journal_id, s.status
 ),
 
 open_period AS (

@@ -22,7 +22,7 @@ lines AS (
         recorded_at,
         min(CASE WHEN line_type = 'sale' THEN recorded_at END) OVER (PARTITION BY order_id) AS sold_at
     FROM tax_order_lines
-    WHERE recorded_at < TIMESTAMP '2024-06-01 00:00:00'
+    WHERE recorded_at < (SELECT max(to_at) FROM filings)
 ),
 
 totals AS (

@@ -6,7 +6,6 @@ WITH statuses AS (
 
 income_lines AS (
     SELECT
-        j.journal_id,
         j.journal_type,
         j.period_id,
         j.accounting_date,
@@ -23,16 +22,16 @@ income_lines AS (
 ),
 
 unposted AS (
-    SELECT journal_id, journal_type, period_id, accounting_date, status, cost_center, amount
+    SELECT journal_type, period_id, accounting_date, status, cost_center, amount
     FROM income_lines
     WHERE status <> 'posted' AND created_by IS NOT NULL
 ),
 
 effects AS (
-    SELECT journal_id, period_id, status, cost_center, amount FROM unposted
+    SELECT period_id, status, cost_center, amount FROM unposted
     UNION ALL
     -- An accrual is dated its period's last day, and reverses on the next.
-    SELECT u.journal_id, p.period_id, u.status, u.cost_center, -u.amount
+    SELECT p.period_id, u.status, u.cost_center, -u.amount
     FROM unposted AS u
     JOIN ref_fiscal_periods AS p ON p.starts_on = u.accounting_date + 1
     WHERE u.journal_type = 'accrual'
@@ -45,10 +44,11 @@ posted AS (
     GROUP BY period_id, cost_center
 )
 
+-- A manual journal has at most one income line in a cost centre, and its reversal falls in another period.
 SELECT
     e.period_id,
     e.cost_center,
-    count(DISTINCT e.journal_id) AS journals,
+    count(*) AS journals,
     sum(CASE WHEN e.status = 'awaiting' THEN e.amount ELSE 0 END) AS awaiting_review,
     sum(CASE WHEN e.status = 'approved' THEN e.amount ELSE 0 END) AS approved,
     sum(CASE WHEN e.status = 'rejected' THEN e.amount ELSE 0 END) AS rejected,
