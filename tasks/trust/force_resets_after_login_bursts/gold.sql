@@ -67,11 +67,12 @@ statuses AS (
     GROUP BY account_id
 ),
 
-emails AS (
-    SELECT account_id, count(*) AS addresses
+repeat_emails AS (
+    SELECT account_id
     FROM cust_contact_points
     WHERE channel = 'email'
     GROUP BY account_id
+    HAVING count(*) > 1
 )
 
 SELECT
@@ -79,12 +80,11 @@ SELECT
     CASE WHEN bool_or(t.is_break_in) THEN 'lock' ELSE 'reset' END AS action,
     sum(t.failures) AS failures,
     min(t.began_at) AS first_failed_at,
-    CASE WHEN e.addresses > 1 THEN 'sms' ELSE 'email' END AS notify_by
+    CASE WHEN t.account_id IN (SELECT account_id FROM repeat_emails) THEN 'sms' ELSE 'email' END AS notify_by
 FROM threats AS t
 JOIN statuses AS s ON s.account_id = t.account_id
-JOIN emails AS e ON e.account_id = t.account_id
 WHERE s.status = 'active'
-GROUP BY t.account_id, e.addresses;
+GROUP BY t.account_id;
 
 -- Whoever is due has failed since September too, but gets a new row.
 DELETE FROM desk.password_actions

@@ -1,4 +1,5 @@
 WITH RECURSIVE approvals AS (
+    -- Only manual journals are ever approved.
     SELECT
         j.journal_id,
         j.created_by AS author_id,
@@ -10,7 +11,7 @@ WITH RECURSIVE approvals AS (
         j.journal_id IN (SELECT journal_id FROM gl_journal_status_events WHERE status = 'posted') AS is_posted
     FROM gl_journals AS j
     JOIN gl_journal_status_events AS e ON e.journal_id = j.journal_id
-    WHERE e.status = 'approved' AND j.created_by IS NOT NULL AND year(j.accounting_date) = 2024
+    WHERE e.status = 'approved' AND year(j.accounting_date) = 2024
 ),
 
 reporting_lines AS (

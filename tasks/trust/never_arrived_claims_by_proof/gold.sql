@@ -26,17 +26,17 @@ payments AS (
 ),
 
 chargebacks AS (
+    -- An order is charged back once at most.
     SELECT
         i.order_id,
-        bool_or(d.reason = 'not_received') AS is_not_received,
-        sum(d.amount) FILTER (
-            WHERE d.dispute_id NOT IN (SELECT dispute_id FROM pay_dispute_events WHERE status = 'won')
-        ) AS amount,
-        sum(p.dispute_fee_cents) * 0.01 AS fees
+        d.reason = 'not_received' AS is_not_received,
+        CASE
+            WHEN d.dispute_id NOT IN (SELECT dispute_id FROM pay_dispute_events WHERE status = 'won') THEN d.amount
+        END AS amount,
+        p.dispute_fee_cents * 0.01 AS fees
     FROM pay_disputes AS d
     JOIN payments AS i ON i.intent_id = d.intent_id
     JOIN pay_processors AS p ON p.processor_id = i.processor_id
-    GROUP BY i.order_id
 ),
 
 claimed AS (

@@ -83,7 +83,8 @@ turns AS (
     WHERE t.work_on IS NULL AND t.deadline >= w.calendar_date
 )
 
-SELECT dispute_id, deadline, priority, max(work_on) AS work_on
+-- A chargeback has a day on one turn at most, and any_value skips the NULLs.
+SELECT dispute_id, deadline, priority, any_value(work_on) AS work_on
 FROM turns
 GROUP BY dispute_id, deadline, priority;
 

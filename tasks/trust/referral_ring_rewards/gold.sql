@@ -1,15 +1,9 @@
-WITH RECURSIVE saved_cards AS (
-    SELECT p.account_id, p.fingerprint
-    FROM pay_methods AS p
-    JOIN cust_accounts AS a ON a.account_id = p.account_id
-    WHERE a.account_type = 'personal'
-),
-
-suspect_referrals AS (
+WITH RECURSIVE suspect_referrals AS (
+    -- An internal account shares no card.
     SELECT DISTINCT r.referrer_account_id, r.referred_account_id
     FROM cust_referrals AS r
-    JOIN saved_cards AS mine ON mine.account_id = r.referrer_account_id
-    JOIN saved_cards AS theirs ON theirs.account_id = r.referred_account_id AND theirs.fingerprint = mine.fingerprint
+    JOIN pay_methods AS mine ON mine.account_id = r.referrer_account_id
+    JOIN pay_methods AS theirs ON theirs.account_id = r.referred_account_id AND theirs.fingerprint = mine.fingerprint
 ),
 
 members AS (
@@ -25,25 +19,17 @@ members AS (
 
 rewards AS (
     -- A reward goes to the referrer's wallet, and only its order shows which referral earned it.
-    SELECT r.referred_account_id, count(*) AS rewards, sum(w.amount_cents) AS reward_cents
+    SELECT o.account_id AS referred_account_id, w.amount_cents
     FROM cust_wallet_entries AS w
     JOIN ord_orders AS o ON o.order_id = w.order_id
-    JOIN suspect_referrals AS r ON r.referred_account_id = o.account_id AND r.referrer_account_id = w.account_id
-    WHERE w.entry_type = 'referral_reward'
-    GROUP BY r.referred_account_id
-),
-
-welcomes AS (
-    SELECT order_id, -sum(amount_cents) AS discount_cents
-    FROM ord_discounts
-    WHERE promotion_type = 'welcome'
-    GROUP BY order_id
+    WHERE w.entry_type = 'referral_reward' AND o.account_id IN (SELECT referred_account_id FROM suspect_referrals)
 ),
 
 spending AS (
-    SELECT o.account_id, sum(w.discount_cents) AS discount_cents, sum(o.subtotal) AS sales
+    -- We alone fund the welcome promotion, so an order has one such row at most.
+    SELECT o.account_id, -sum(d.amount_cents) AS discount_cents, sum(o.subtotal) AS sales
     FROM ord_orders AS o
-    LEFT JOIN welcomes AS w ON w.order_id = o.order_id
+    LEFT JOIN ord_discounts AS d ON d.order_id = o.order_id AND d.promotion_type = 'welcome'
     WHERE o.order_id IN (SELECT order_id FROM ord_status_events WHERE status IN ('delivered', 'collected'))
     GROUP BY o.account_id
 )
@@ -51,8 +37,8 @@ spending AS (
 SELECT
     m.head_account_id,
     count(*) AS accounts,
-    coalesce(sum(r.rewards), 0) AS rewards,
-    coalesce(sum(r.reward_cents), 0) * 0.01 AS reward_amount,
+    count(r.referred_account_id) AS rewards,
+    coalesce(sum(r.amount_cents), 0) * 0.01 AS reward_amount,
     coalesce(sum(s.discount_cents), 0) * 0.01 AS welcome_discounts,
     coalesce(sum(s.sales), 0) AS sales
 FROM members AS m

@@ -46,10 +46,10 @@ claims AS (
 ),
 
 credits AS (
-    SELECT order_id, sum(amount_cents) AS credit_cents
+    -- An order has one decision on a complaint at most.
+    SELECT order_id, amount_cents AS credit_cents
     FROM cust_wallet_entries
     WHERE entry_type = 'support_credit'
-    GROUP BY order_id
 ),
 
 customers AS (

@@ -1,5 +1,5 @@
 WITH live_hits AS (
-    SELECT DISTINCT h.order_id
+    SELECT h.order_id
     FROM risk_rule_hits AS h
     JOIN risk_rule_versions AS v ON v.version_id = h.version_id
     WHERE v.mode = 'live'

@@ -3,27 +3,20 @@ WITH claimants AS (
     SELECT o.account_id, -sum(d.amount_cents) AS discount_cents
     FROM ord_orders AS o
     JOIN ord_discounts AS d ON d.order_id = o.order_id
-    JOIN cust_accounts AS a ON a.account_id = o.account_id
-    WHERE a.account_type = 'personal'
-        AND d.promotion_type = 'welcome'
+    WHERE d.promotion_type = 'welcome'
         AND o.order_id IN (SELECT order_id FROM ord_status_events WHERE status IN ('delivered', 'collected'))
         AND CAST((o.placed_at AT TIME ZONE 'UTC' AT TIME ZONE 'America/New_York') - INTERVAL 4 HOUR AS DATE)
             <= DATE '2024-11-29'
     GROUP BY o.account_id
 ),
 
-saved_cards AS (
-    -- Only the fingerprint shows that two accounts hold one card.
-    SELECT DISTINCT account_id, fingerprint
-    FROM pay_methods
-),
-
 farmed AS (
     -- Flatmates and lobbies share only a device, and families and offices only a card.
+    -- An account saves a card once, and an internal account shares none.
     SELECT c.account_id
     FROM claimants AS c
     JOIN cust_device_links AS d ON d.account_id = c.account_id
-    JOIN saved_cards AS k ON k.account_id = c.account_id
+    JOIN pay_methods AS k ON k.account_id = c.account_id
     QUALIFY count(*) OVER (PARTITION BY d.device_id, k.fingerprint) >= 3
 ),
 
