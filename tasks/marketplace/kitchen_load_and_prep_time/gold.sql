@@ -7,9 +7,9 @@ WITH kitchens AS (
 milestones AS (
     SELECT
         order_id,
-        min(occurred_at) FILTER (WHERE status = 'confirmed') AS confirmed_at,
+        any_value(occurred_at) FILTER (WHERE status = 'confirmed') AS confirmed_at,
         min(occurred_at) FILTER (WHERE status IN ('ready', 'cancelled')) AS ended_at,
-        min(occurred_at) FILTER (WHERE status IN ('delivered', 'collected')) AS completed_at
+        any_value(occurred_at) FILTER (WHERE status IN ('delivered', 'collected')) AS completed_at
     FROM ord_status_events
     GROUP BY order_id
 ),

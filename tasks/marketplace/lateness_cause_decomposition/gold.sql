@@ -32,11 +32,11 @@ orders AS (
 milestones AS (
     SELECT
         e.delivery_id,
-        min(e.occurred_at) FILTER (WHERE e.event_type = 'picked_up') AS picked_up_at,
-        min(e.occurred_at) FILTER (WHERE e.event_type = 'arrived_at_door') AS at_door_at,
-        min(e.occurred_at) FILTER (WHERE e.event_type = 'delivered') AS delivered_at
+        any_value(e.occurred_at) FILTER (WHERE e.event_type = 'picked_up') AS picked_up_at,
+        any_value(e.occurred_at) FILTER (WHERE e.event_type = 'arrived_at_door') AS at_door_at,
+        any_value(e.occurred_at) FILTER (WHERE e.event_type = 'delivered') AS delivered_at
     FROM dsp_delivery_events AS e
-    JOIN orders AS o ON o.delivery_id = e.delivery_id
+    SEMI JOIN orders AS o ON o.delivery_id = e.delivery_id
     GROUP BY e.delivery_id
 ),
 

@@ -21,8 +21,8 @@ families AS (
 cooking AS (
     SELECT
         o.store_id,
-        min(e.occurred_at) FILTER (WHERE e.status = 'confirmed') AS confirmed_at,
-        min(e.occurred_at) FILTER (WHERE e.status = 'ready') AS ready_at
+        any_value(e.occurred_at) FILTER (WHERE e.status = 'confirmed') AS confirmed_at,
+        any_value(e.occurred_at) FILTER (WHERE e.status = 'ready') AS ready_at
     FROM ord_orders AS o
     JOIN cust_accounts AS a ON a.account_id = o.account_id
     JOIN ord_status_events AS e ON e.order_id = o.order_id

@@ -27,7 +27,6 @@ scheduled_days AS (
     FROM store_days AS d
     ASOF JOIN hours AS h
         ON h.store_id = d.store_id AND h.iso_weekday = d.iso_weekday AND d.business_date >= h.effective_from
-    WHERE h.opens IS NOT NULL
 ),
 
 statuses AS (
@@ -36,7 +35,7 @@ statuses AS (
 ),
 
 open_days AS (
-    -- A store that is listed but not yet launched has no status, and drops out.
+    -- A day off has no opening time, and a store that is not yet launched has no status, so both drop out.
     SELECT d.store_id, d.business_date, d.opens_local, d.closes_local
     FROM scheduled_days AS d
     ASOF JOIN statuses AS s ON s.store_id = d.store_id AND d.opens_local >= s.occurred_local

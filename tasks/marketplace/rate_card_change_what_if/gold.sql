@@ -13,7 +13,7 @@ fares AS (
         sum(l.amount_cents) AS cents,
         sum(CASE WHEN l.line_type = 'boost' THEN l.amount_cents ELSE 0 END) AS boost_cents
     FROM earn_lines AS l
-    JOIN periods AS p ON p.pay_period_id = l.pay_period_id
+    SEMI JOIN periods AS p ON p.pay_period_id = l.pay_period_id
     WHERE l.line_type IN ('base', 'boost', 'wait')
     GROUP BY l.trip_id, l.pay_period_id
 ),

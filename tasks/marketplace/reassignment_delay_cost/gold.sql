@@ -39,10 +39,10 @@ searches AS (
 milestones AS (
     SELECT
         e.delivery_id,
-        min(e.occurred_at) FILTER (WHERE e.event_type = 'arrived_at_store') AS at_store_at,
-        min(e.occurred_at) FILTER (WHERE e.event_type = 'delivered') AS delivered_at
+        any_value(e.occurred_at) FILTER (WHERE e.event_type = 'arrived_at_store') AS at_store_at,
+        any_value(e.occurred_at) FILTER (WHERE e.event_type = 'delivered') AS delivered_at
     FROM dsp_delivery_events AS e
-    JOIN reassigned AS r ON r.delivery_id = e.delivery_id
+    SEMI JOIN reassigned AS r ON r.delivery_id = e.delivery_id
     GROUP BY e.delivery_id
 ),
 

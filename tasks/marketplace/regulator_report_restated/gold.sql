@@ -1,8 +1,7 @@
 WITH shifts AS (
-    -- Whole pay periods: the last one runs into October.
+    -- Not cut to the quarter, whose last pay period runs into October.
     SELECT shift_id, courier_id, business_date, CAST(date_trunc('month', business_date) AS DATE) AS month
     FROM cour_shifts
-    WHERE business_date BETWEEN DATE '2024-07-01' AND DATE '2024-10-06'
 ),
 
 shift_time AS (
@@ -53,8 +52,6 @@ delivered_orders AS (
     FROM ord_orders AS o
     JOIN cust_accounts AS a ON a.account_id = o.account_id
     WHERE a.account_type = 'personal'
-        AND o.placed_at >= TIMESTAMP '2024-07-01 08:00:00'
-        AND o.placed_at < TIMESTAMP '2024-10-01 08:00:00'
         AND o.order_id IN (SELECT order_id FROM ord_status_events WHERE status = 'delivered')
 ),
 

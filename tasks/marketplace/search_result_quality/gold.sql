@@ -32,15 +32,15 @@ pages AS (
             WHEN bool_or(r.is_open) THEN 'some shut'
             ELSE 'all shut'
         END AS class,
-        min(r.rank) FILTER (WHERE q.source = 'search' AND r.store_id = q.viewed_store_id) AS viewed_rank
+        any_value(r.rank) FILTER (WHERE q.source = 'search' AND r.store_id = q.viewed_store_id) AS viewed_rank
     FROM searches AS q
     JOIN app_search_results AS r ON r.search_id = q.search_id
     GROUP BY q.search_id
 ),
 
 placements AS (
-    -- Only this payload ties an order to its session, and it can arrive twice.
-    SELECT DISTINCT e.session_id, CAST(json_extract_string(e.payload, '$.order_id') AS BIGINT) AS order_id
+    -- Only this payload ties an order to its session, and it can arrive twice. The next step keeps one row an order.
+    SELECT e.session_id, CAST(json_extract_string(e.payload, '$.order_id') AS BIGINT) AS order_id
     FROM app_events AS e
     JOIN sessions AS s ON s.session_id = e.session_id
     WHERE e.event_name = 'order_placed'

@@ -70,8 +70,8 @@ moves AS (
         closed_on,
         reason,
         CASE WHEN orders_after > 0 THEN store_id END AS favourite_id,
-        orders_after > 0 AND orders_before = 0 AS is_new,
-        sum(sales_before) FILTER (WHERE store_id = closed_id) OVER regular AS closed_store_sales,
+        orders_before = 0 AS is_new,
+        any_value(sales_before) FILTER (WHERE store_id = closed_id) OVER regular AS closed_store_sales,
         sum(sales_before) OVER regular AS all_sales_before,
         sum(sales_after) OVER regular AS all_sales_after
     FROM habits

@@ -9,12 +9,12 @@ leads AS (
     -- Only a lead's last steps name its store.
     SELECT
         lead_source,
-        max(store_id) AS store_id,
+        any_value(store_id) AS store_id,
         min(reached_on) AS contacted_on,
         bool_or(step = 'demo_held') AS had_demo,
         bool_or(step = 'terms_agreed') AS agreed_terms,
-        min(reached_at) FILTER (WHERE step = 'launched') AS launched_at,
-        min(reached_on) FILTER (WHERE step = 'launched') AS launched_on
+        any_value(reached_at) FILTER (WHERE step = 'launched') AS launched_at,
+        any_value(reached_on) FILTER (WHERE step = 'launched') AS launched_on
     FROM steps
     GROUP BY lead_id, lead_source
     HAVING contacted_on >= DATE '2024-01-01'

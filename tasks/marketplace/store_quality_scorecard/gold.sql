@@ -46,8 +46,8 @@ waits AS (
         d.order_id,
         date_diff(
             'second',
-            min(e.occurred_at) FILTER (WHERE e.event_type = 'arrived_at_store'),
-            min(e.occurred_at) FILTER (WHERE e.event_type = 'picked_up')
+            any_value(e.occurred_at) FILTER (WHERE e.event_type = 'arrived_at_store'),
+            any_value(e.occurred_at) FILTER (WHERE e.event_type = 'picked_up')
         ) AS wait_seconds
     FROM dsp_deliveries AS d
     JOIN dsp_delivery_events AS e ON e.delivery_id = d.delivery_id

@@ -42,10 +42,9 @@ pickups AS (
 arrivals AS (
     SELECT
         delivery_id,
-        min(occurred_at) FILTER (WHERE event_type = 'arrived_at_door') AS at_door_at,
-        min(occurred_at) FILTER (WHERE event_type = 'delivered') AS delivered_at
+        any_value(occurred_at) FILTER (WHERE event_type = 'arrived_at_door') AS at_door_at,
+        any_value(occurred_at) FILTER (WHERE event_type = 'delivered') AS delivered_at
     FROM dsp_delivery_events
-    WHERE delivery_id IN (SELECT delivery_id FROM pickups)
     GROUP BY delivery_id
 ),
 

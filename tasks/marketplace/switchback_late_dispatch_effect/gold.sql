@@ -10,7 +10,7 @@ WITH windows AS (
 ),
 
 placed AS (
-    -- The windows cover this span without gaps.
+    -- The windows have no gaps, and an order from before the first finds none in the next step.
     SELECT
         o.order_id,
         o.store_id,
@@ -19,7 +19,6 @@ placed AS (
     FROM ord_orders AS o
     JOIN cust_accounts AS a ON a.account_id = o.account_id
     WHERE a.account_type = 'personal'
-        AND o.placed_at >= (SELECT min(starts_at) FROM exp_switchback_windows)
         AND o.placed_at < (SELECT max(ends_at) FROM exp_switchback_windows)
 ),
 

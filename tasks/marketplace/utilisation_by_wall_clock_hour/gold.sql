@@ -14,8 +14,6 @@ pieces AS (
     FROM cour_shift_segments AS g
     JOIN cour_shifts AS s ON s.shift_id = g.shift_id
     WHERE g.state <> 'paused'
-        AND g.ended_at > (SELECT min(starts_at) FROM hours)
-        AND g.started_at < (SELECT max(starts_at) + INTERVAL 1 HOUR FROM hours)
 ),
 
 cut AS (

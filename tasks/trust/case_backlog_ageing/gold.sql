@@ -11,8 +11,8 @@ cases AS (
         c.priority,
         c.opened_at,
         CAST((c.opened_at AT TIME ZONE 'UTC' AT TIME ZONE 'America/New_York') - INTERVAL 4 HOUR AS DATE) AS opened_on,
-        min(e.occurred_at) FILTER (WHERE e.event_type = 'evidence_reviewed') AS reviewed_at,
-        min(e.occurred_at) FILTER (WHERE e.event_type = 'decided') AS decided_at
+        any_value(e.occurred_at) FILTER (WHERE e.event_type = 'evidence_reviewed') AS reviewed_at,
+        any_value(e.occurred_at) FILTER (WHERE e.event_type = 'decided') AS decided_at
     FROM risk_cases AS c
     LEFT JOIN risk_case_events AS e ON e.case_id = c.case_id
     GROUP BY c.case_id, c.priority, c.opened_at
