@@ -58,7 +58,8 @@ def _filters(scope: Scope) -> Iterable[exp.Expr]:
 
 def _spelled(node: exp.Expr, scope: Scope) -> str:
     if isinstance(node, exp.EQ):
-        return " = ".join(sorted(_spelled(side, scope) for side in (node.left, node.right)))
+        sides = sorted((not side.find(exp.Column), _spelled(side, scope)) for side in (node.left, node.right))
+        return " = ".join(text for _, text in sides)
 
     def plain(part: exp.Expr) -> exp.Expr:
         if isinstance(part, exp.Select):

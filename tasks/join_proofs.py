@@ -90,7 +90,9 @@ def _qualifies_away(query: exp.Expr, columns: list[exp.Column]) -> bool:
     window = test.this if isinstance(test, exp.EQ) and test.expression == exp.Literal.number(1) else None
     if not isinstance(window, exp.Window) or not isinstance(window.this, exp.RowNumber):
         return True
-    return not all(column in (window.args.get("partition_by") or ()) for column in columns)
+    # A key that is also selected stays unqualified.
+    keys = window.args.get("partition_by") or ()
+    return not all(column in keys or exp.column(column.name) in keys for column in columns)
 
 
 def _drawn_from(columns: list[exp.Column], scope: Scope, tables: Tables, before: int | None = None) -> Iterator[Values]:
@@ -136,7 +138,9 @@ def _branches(step: Scope, names: tuple[str, ...]) -> list[tuple[Scope, tuple[st
     union = step.expression
     if not isinstance(union, exp.Union) or union.args.get("by_name") or union.args.get("limit"):
         return []
-    sides = [(side, side.expression.named_selects) for side in step.set_operation_scopes]
+    queries = (side.expression for side in step.set_operation_scopes)
+    named = [query.named_selects if isinstance(query, exp.Query) else [] for query in queries]
+    sides = list(zip(step.set_operation_scopes, named, strict=True))
     if not set(names) <= set(union.named_selects) or any(len(set(own)) != len(union.selects) for _, own in sides):
         return []
     return [(side, tuple(own[union.named_selects.index(name)] for name in names)) for side, own in sides]

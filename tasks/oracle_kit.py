@@ -44,8 +44,8 @@ def ratio(numerator: pl.Expr, denominator: pl.Expr) -> pl.Expr:
 
 
 def allocate(total: pl.Expr, weight: pl.Expr, tie_break: Sequence[str | pl.Expr]) -> pl.Expr:
-    """Splits whole cents, 0 or more, over the rows by whole weights. Each gets its part rounded down, and the cents left
-    go to the largest remainders, the lowest `tie_break` first. Use `.over(...)` to split within groups."""
+    """Splits whole cents, 0 or more, over the rows by whole weights. Each gets its part rounded down, and the cents
+    left go to the largest remainders, the lowest `tie_break` first. Use `.over(...)` to split within groups."""
     exact, weights = total.cast(pl.Int128) * weight.cast(pl.Int128), weight.sum().cast(pl.Int128)
     part, remainder = (exact // weights).cast(pl.Int64), (exact % weights).cast(pl.Int64)
     place = pl.int_range(pl.len()).sort_by(-remainder, *tie_break).arg_sort()

@@ -25,7 +25,7 @@ def outcome(sql):
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT a.i + 1 FROM n a WHERE i < 3) FROM n b, (FROM n) c",
         "CREATE TEMP TABLE big AS FROM orders WHERE cents > 600; INSERT INTO stores SELECT id + 9, store FROM big b",
         "UPDATE stores s SET tier = o.cents FROM orders o JOIN stores r ON r.id = o.store WHERE s.id = o.id",
-        "DELETE FROM stores USING orders o WHERE stores.id = o.store AND o.cents > (SELECT min(cents) + 300 FROM orders)",
+        "DELETE FROM stores USING orders o WHERE stores.id = o.store AND o.cents > (SELECT avg(cents) FROM orders)",
     ],
 )
 def test_the_canonical_form_is_stable_and_does_the_same(sql):

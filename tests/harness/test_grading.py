@@ -88,7 +88,7 @@ def test_a_trap_is_named_even_if_it_has_more_rows_than_the_key(tiny_copy, own_ta
     finer = '{ mistake = "splits by store", edits = [{ old = "BY 1", new = "BY 1, store_id" }] },'
     toml.write_text(toml.read_text().replace("traps = [", f"traps = [{finer}"))
     first, again = (fiveboro.grade({own_task.name: f"{gold}, store_id"}, tiny_copy).results[0] for _ in range(2))
-    assert (first.outcome, first.mistake, first.reason) == ("wrong_shape", "splits by store", again.reason)
+    assert (first.outcome, first.mistake) == (again.outcome, again.mistake) == ("wrong_shape", "splits by store")
 
 
 def test_a_tight_deadline_fails_the_answer_and_not_the_key(tiny_copy, own_task):

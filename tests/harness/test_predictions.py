@@ -11,7 +11,8 @@ from fiveboro import FiveboroError, compare, load_tasks
 from fiveboro.harness.predictions import read_predictions
 from fiveboro.harness.result_files import read_result
 
-FIRST, _, THIRD = [task.id for task in load_tasks()][:3]
+QUERIES = [(str(place), task.id) for place, task in enumerate(load_tasks()) if task.kind == "query"]
+(FIRST_PLACE, FIRST), _, (THIRD_PLACE, THIRD) = QUERIES[:3]
 ANSWERS = {FIRST: "SELECT 'café', \"a;b\"\nFROM t -- \u2013", THIRD: "SELECT 2,\t3"}
 RECORDS = [{"id": task_id, "sql": sql} for task_id, sql in ANSWERS.items()]
 FENCED = [{"id": task_id, "reply": f"Sure!\n```sql\n{sql}\n```"} for task_id, sql in ANSWERS.items()]
@@ -40,7 +41,7 @@ FORMS = {
     "list.json": json.dumps(RECORDS, indent=2),
     "object.json": json.dumps(ANSWERS, ensure_ascii=False),
     "bird.json": json.dumps(
-        {"2": f"{ANSWERS[THIRD]}\t----- bird -----\tdb", "0": f"{ANSWERS[FIRST]}\t----- bird -----\tdb"}
+        {THIRD_PLACE: f"{ANSWERS[THIRD]}\t----- bird -----\tdb", FIRST_PLACE: f"{ANSWERS[FIRST]}\t----- bird -----\tdb"}
     ),
     "commas.csv": sheet(),
     "semicolons.CSV": "sep=;\r\n" + sheet(";"),

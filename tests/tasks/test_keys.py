@@ -42,7 +42,7 @@ def test_a_key_is_reused_until_its_task_its_warehouse_or_its_file_changes(tiny_c
 
 
 def test_a_mutant_that_changes_nothing_survives_and_is_stored_with_the_key(tiny_copy, own_task, monkeypatch):
-    edit(own_task / "gold.sql", "GROUP BY", "WHERE order_id > -5 GROUP BY")
+    edit(own_task / "gold.sql", "GROUP BY", "WHERE order_id > 0 GROUP BY")
     key = key_on(tiny_copy, keys.Depth.MUTANTS)
     assert {mutant.kind: mutant.killed for mutant in key.record.mutation.mutants} == {"filter": False, "bound": False}
     monkeypatch.setattr(keys, "with_mutants", None)

@@ -1,4 +1,4 @@
-"""Every check passes on a sound warehouse, and fails on one that is damaged in its way."""
+"""Every check fails on a warehouse that is damaged in its way. test_verify.py sees them pass on the same one, sound."""
 
 import tomllib
 from pathlib import Path
@@ -26,7 +26,6 @@ def copy(small):
 @pytest.mark.parametrize("name", DAMAGE)
 def test_a_check_fails_on_damage(copy, name):
     connection, checks, tables = copy
-    assert run_check(connection, checks[name]).passed
     connection.begin()
     try:
         for statement in DAMAGE[name].split(";"):

@@ -62,9 +62,7 @@ STORE_SEARCHES = table(
     first_open_rank=Int("The best rank among those", null="with none"),
     view_source=Code("What was tapped", "search ad", null="with no view", known_at="viewed_at"),
     viewed_store_id=Int("The store viewed", null="with no view", known_at="viewed_at"),
-    viewed_rank=Int(
-        "Its rank among the unpaid results", null="with no view or no such result", known_at="viewed_at"
-    ),
+    viewed_rank=Int("Its rank among the unpaid results", null="with no view or no such result", known_at="viewed_at"),
     is_viewed_open=Flag("Whether that result was shown as open", null="with no view", known_at="viewed_at"),
 )
 

@@ -12,7 +12,7 @@ bills AS (
         row_number() OVER (
             PARTITION BY f.firm_id, CAST(regexp_replace(i.invoice_number, '[^0-9]', '', 'g') AS BIGINT)
             ORDER BY i.entered_at
-        ) AS copy
+        ) AS nth
     FROM ap_invoices AS i
     JOIN firms AS f ON f.vendor_id = i.vendor_id
     WHERE i.document_type = 'invoice'
@@ -23,7 +23,7 @@ spend AS (
     FROM bills AS b
     JOIN ref_calendar_days AS p ON p.calendar_date = b.invoice_date
     LEFT JOIN ap_invoices AS c ON c.credited_invoice_id = b.invoice_id
-    WHERE b.copy = 1 AND p.period_id BETWEEN 202401 AND 202412
+    WHERE b.nth = 1 AND p.period_id BETWEEN 202401 AND 202412
     GROUP BY b.firm_id, p.period_id
 ),
 
