@@ -14,28 +14,26 @@ def to_units(values: pa.Array, places: int, *, must_be_exact: bool = False) -> p
 
     With `must_be_exact`, a number that would lose digits is NULL too.
     """
-    frame = _digits(values)
+    units, given = _digits(values)
+    if isinstance(given, int) and given == places:
+        return units
+    frame = pl.DataFrame({"units": units}).with_columns(dropped=given - places)
     if pa.types.is_floating(values.type):
-        guarded = pl.min_horizontal("places", places + FLOAT_GUARD_PLACES)
-        frame = frame.select(units=_rescaled(frame, guarded), places=guarded)
-    units = _rescaled(frame, pl.lit(places))
-    if must_be_exact:
-        dropped = pl.col.places - places
-        is_exact = (pl.col.units == 0) | ((dropped <= 38) & (pl.col.units % _power(dropped) == 0))
-        units = pl.when(is_exact).then(units)
-    return frame.select(units).to_series()
+        guarded = frame.with_columns(pl.col.dropped.sub(FLOAT_GUARD_PLACES).clip(0)).select(_RESCALED).to_series()
+        frame = frame.with_columns(pl.col.dropped.clip(upper_bound=FLOAT_GUARD_PLACES), units=guarded)
+    return frame.select(_RESCALED_IF_EXACT if must_be_exact else _RESCALED).to_series()
 
 
 def from_units(units: pl.Series, places: int) -> pa.Array:
     return units.cast(pl.Decimal(38, 0)).to_arrow().view(pa.decimal128(38, places))
 
 
-def _digits(values: pa.Array) -> pl.DataFrame:
+def _digits(values: pa.Array) -> tuple[pl.Series, pl.Series | int]:
+    """The units, and their places."""
     if pa.types.is_integer(values.type):
-        return pl.DataFrame({"units": pl.Series(values).cast(pl.Int128)}).with_columns(places=0)
+        return pl.Series(values).cast(pl.Int128), 0
     if pa.types.is_decimal128(values.type):
-        units = pl.Series(values.view(pa.decimal128(38, 0))).to_physical()
-        return pl.DataFrame({"units": units}).with_columns(places=values.type.scale)
+        return pl.Series(values.view(pa.decimal128(38, 0))).to_physical(), values.type.scale
     # Arrow prints a float as the shortest text that reads back as it.
     text = pl.Series(pc.cast(values, pa.string())).str.to_lowercase()
     parts = text.str.split_exact("e", 1).struct.rename_fields(["mantissa", "exponent"]).struct.unnest()
@@ -43,16 +41,16 @@ def _digits(values: pa.Array) -> pl.DataFrame:
     if pa.types.is_decimal(values.type):
         mantissa = mantissa.str.replace(r"(\.\d*?)0+$", "${1}")
     point = mantissa.str.find(".", literal=True).cast(pl.Int64)
-    return parts.select(
+    digits = parts.select(
         units=mantissa.str.replace(".", "", literal=True).cast(pl.Int128, strict=False),
         places=(mantissa.str.len_bytes() - point - 1).fill_null(0) - pl.col.exponent.cast(pl.Int64).fill_null(0),
     )
+    return digits["units"], digits["places"]
 
 
-def _rescaled(frame: pl.DataFrame, places: pl.Expr) -> pl.Expr:
-    units, dropped = pl.col.units, pl.col.places - places
-    if frame.select((dropped == 0).all()).item():
-        return units
+def _rescaled() -> pl.Expr:
+    """The column `units` with `dropped` places fewer, which may be a negative number."""
+    units, dropped = pl.col.units, pl.col.dropped
     divisor, factor = _power(dropped), _power(-dropped)
     rounded = units.abs() // divisor + ((dropped > 0) & (units.abs() % divisor >= divisor // 2)).cast(pl.Int128)
     fits = (units == 0) | ((dropped >= -38) & (units.abs() <= _LARGEST // factor))
@@ -61,3 +59,10 @@ def _rescaled(frame: pl.DataFrame, places: pl.Expr) -> pl.Expr:
 
 def _power(exponent: pl.Expr) -> pl.Expr:
     return pl.lit(_POWERS).gather(exponent.clip(0, 38))
+
+
+# Building these takes longer than applying them to a typical key.
+_RESCALED = _rescaled()
+_RESCALED_IF_EXACT = pl.when(
+    (pl.col.units == 0) | ((pl.col.dropped <= 38) & (pl.col.units % _power(pl.col.dropped) == 0))
+).then(_RESCALED)

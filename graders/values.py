@@ -63,9 +63,8 @@ def require_key_type(name: str, kind: pa.DataType) -> None:
 
 def read_as(kind: pa.DataType, values: pa.Array) -> pl.Series | None:
     """The values in a key type's terms, with NULL for one that can equal no key. None if their type never can."""
-    blank = pl.repeat(None, len(values), dtype=pl.String if is_text(kind) else pl.Int128, eager=True)
     if values.null_count == len(values) or types.is_null(kind):
-        return blank
+        return pl.repeat(None, len(values), dtype=pl.String if is_text(kind) else pl.Int128, eager=True)
     if is_text(kind):
         return pl.Series(values) if is_text(values.type) else None
     if is_instant(kind):
