@@ -1,4 +1,4 @@
-"""What oracles share: the truth's type, and the handbook's clocks and rules as Polars expressions."""
+"""What oracles share: the truth's type, and the handbook's clocks, roundings and histories in Polars."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -12,6 +12,7 @@ __all__ = [
     "Truth",
     "allocate",
     "business_date",
+    "by_hour",
     "completed_orders",
     "customers",
     "divided",
@@ -20,6 +21,7 @@ __all__ = [
     "latest",
     "new_york",
     "ratio",
+    "seconds_between",
     "share",
 ]
 
@@ -59,6 +61,22 @@ def new_york(instant: pl.Expr) -> pl.Expr:
 
 def business_date(instant: pl.Expr) -> pl.Expr:
     return (new_york(instant) - pl.duration(hours=4)).dt.date()
+
+
+def seconds_between(start: str, end: str) -> pl.Expr:
+    return (pl.col(end) - pl.col(start)).dt.total_seconds()
+
+
+def by_hour(spans: pl.LazyFrame, start: str, end: str) -> pl.LazyFrame:
+    """A row for each clock `hour` that a span touches, with the span's `seconds` inside it."""
+    hour = pl.col("hour")
+    inside = pl.min_horizontal(end, hour + pl.duration(hours=1)) - pl.max_horizontal(start, hour)
+    return (
+        spans.filter(pl.col(end) > pl.col(start))
+        .with_columns(hour=pl.datetime_ranges(pl.col(start).dt.truncate("1h"), end, "1h", closed="left"))
+        .explode("hour")
+        .with_columns(seconds=inside.dt.total_seconds())
+    )
 
 
 def in_force(rows: pl.LazyFrame, history: pl.LazyFrame, by: list[str], day: str) -> pl.LazyFrame:

@@ -106,7 +106,7 @@ class Task(BaseModel, frozen=True, extra="forbid"):
     @cached_property
     def digest(self) -> str:
         """Changes with any file of the task, and with the code that oracles share."""
-        paths = [*sorted(self.folder.glob("*.*")), Path(__file__).with_name("oracle_kit.py")]
+        paths = [*sorted(self.folder.glob("*.*")), *sorted(Path(__file__).parent.glob("oracle_*.py"))]
         contents = (path.name.encode() + b"\0" + path.read_bytes() for path in paths if not path.name.startswith("."))
         return hashlib.sha256(b"\0".join(contents)).hexdigest()
 

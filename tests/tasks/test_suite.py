@@ -10,9 +10,11 @@ import pytest
 
 import fiveboro
 from fiveboro.graders.references import tables_named
+from fiveboro.tasks.suite import ROOT
 from fiveboro.warehouse import declarations
 
 TASKS = fiveboro.load_tasks()
+ORACLES = [*(task.folder / "oracle.py" for task in TASKS), ROOT / "oracle_rules.py"]
 LABELS = {
     *("role", "group_id", "partner_group_id", "actor", "does_favors", "missed_top_up_cents", "slowness_days"),
     *("is_guilty", "is_spoofed", "is_weak", "is_diverted", "is_hijacked", "is_renter", "is_rented_out", "is_favor"),
@@ -45,11 +47,12 @@ def test_no_question_names_a_table():
     assert [(task.id, name) for task in TASKS for name in declarations.tables() if name in task.question] == []
 
 
-@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
-def test_an_oracle_has_only_the_truth_and_not_its_labels(task):
-    nodes = list(ast.walk(ast.parse((task.folder / "oracle.py").read_text())))
+@pytest.mark.parametrize("path", ORACLES, ids=lambda path: path.parent.name)
+def test_an_oracle_has_only_the_truth_and_not_its_labels(path):
+    nodes = list(ast.walk(ast.parse(path.read_text())))
     imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     imported |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
-    assert imported <= {"polars", "datetime", "fiveboro.tasks.oracle_kit"}
+    assert imported <= {"polars", "datetime", "fiveboro.tasks.oracle_kit", "fiveboro.tasks.oracle_rules"}
     words = {getattr(node, "attr", None) or getattr(node, "value", None) for node in nodes}
-    assert not words & (LABELS | {"sql", "SQLContext", "scan_parquet", "read_parquet", "_store"})
+    labels = LABELS.difference(*(task.columns for task in TASKS if task.folder == path.parent))
+    assert not words & (labels | {"sql", "SQLContext", "scan_parquet", "read_parquet", "_store"})

@@ -5,17 +5,10 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, divided, dollars
+from fiveboro.tasks.oracle_rules import debit_and_credit
 
 CATEGORIES = ["hosting", "software", "rent", "cleaning", "outsourced_support"]
 FIRST_DAY, LAST_DAY = date(2024, 1, 1), date(2024, 10, 31)
-
-
-def _sides(cents: pl.Expr) -> list[pl.Expr]:
-    """A signed amount as a debit or a credit."""
-    return [
-        pl.when(cents > 0).then(dollars(cents)).alias("debit"),
-        pl.when(cents < 0).then(dollars(-cents)).alias("credit"),
-    ]
 
 
 def _billed_lines(truth: Truth) -> pl.LazyFrame:
@@ -77,6 +70,6 @@ def oracle(truth: Truth) -> dict[str, pl.LazyFrame]:
             pl.col("day").alias("accounting_date"),
             pl.col("account").alias("account_number"),
             "cost_center",
-            *_sides(cents),
+            *debit_and_credit(cents),
         ),
     }

@@ -5,29 +5,12 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, business_date, divided, dollars, share
+from fiveboro.tasks.oracle_rules import open_invoices
 
 OCTOBER_END, NOVEMBER_END = date(2024, 10, 31), date(2024, 11, 30)
 MONTH_ENDS = (date(2024, 5, 31), date(2024, 6, 30), date(2024, 7, 31), date(2024, 8, 31))
 FLOOR_PCTS = (1, 5, 20, 50)
 WORST_BAND = 3
-
-
-def _invoices(truth: Truth) -> pl.LazyFrame:
-    """Each invoice with its `open_cents`."""
-    documents = truth["company_invoices"]
-    memos = documents.group_by(invoice_id="credited_invoice_id").agg(memo_cents=pl.col("total_cents").sum())
-    applied = (
-        truth["company_applications"]
-        .group_by("invoice_id")
-        .agg(applied_cents=pl.col("amount_cents").sum(), last_paid_on=business_date(pl.col("received_at")).max())
-    )
-    return (
-        documents.filter(pl.col("document_type") == "invoice")
-        .join(memos, on="invoice_id", how="left")
-        .join(applied, on="invoice_id", how="left")
-        .with_columns(pl.col("memo_cents", "applied_cents").fill_null(0))
-        .with_columns(open_cents=pl.col("total_cents") + pl.col("memo_cents") - pl.col("applied_cents"))
-    )
 
 
 def _band(day: pl.Expr) -> pl.Expr:
@@ -48,7 +31,7 @@ def _loss_rates(truth: Truth) -> pl.LazyFrame:
         .group_by("invoice_id", "month_end")
         .agg(pl.col("cents").sum())
         .filter(pl.col("cents") > 0)
-        .join(_invoices(truth), on="invoice_id")
+        .join(open_invoices(truth), on="invoice_id")
         .group_by(band=_band(pl.col("month_end")))
         .agg(lost=pl.col("open_cents").sum(), exposed=pl.col("cents").sum())
     )
@@ -77,7 +60,7 @@ def _journal(movements: pl.LazyFrame, debited: str, credited: str) -> pl.LazyFra
 
 
 def oracle(truth: Truth) -> dict[str, pl.LazyFrame]:
-    invoices = _invoices(truth)
+    invoices = open_invoices(truth)
     october = invoices.filter(business_date(pl.col("issued_at")).is_between(date(2024, 10, 1), OCTOBER_END)).select(
         "company_id", cents=share(pl.col("total_cents"), 500)
     )

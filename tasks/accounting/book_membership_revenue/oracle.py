@@ -4,18 +4,12 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, allocate, divided, dollars
+from fiveboro.tasks.oracle_kit import Truth, allocate, dollars
+from fiveboro.tasks.oracle_rules import earned_through
 
 PLANS = {1: "monthly", 2: "annual"}
 JULY, JULY_END = date(2024, 7, 1), date(2024, 7, 31)
 AUGUST, AUGUST_END = date(2024, 8, 1), date(2024, 8, 31)
-
-
-def _earned_through(day: pl.Expr) -> pl.Expr:
-    """The cents that a term has earned by the end of a day."""
-    days = (pl.col("term_last_day") - pl.col("term_first_day")).dt.total_days() + 1
-    passed = (day - pl.col("term_first_day")).dt.total_days() + 1
-    return divided(pl.col("amount_cents") * passed.clip(0, days), days)
 
 
 def _schedule(parts: pl.LazyFrame, month: date) -> pl.LazyFrame:
@@ -32,7 +26,7 @@ def oracle(truth: Truth) -> dict[str, pl.LazyFrame]:
         "plan", borough=pl.lit("Unallocated"), cents="amount_cents"
     )
     terms = paid.filter(pl.col("term_first_day") <= AUGUST_END, pl.col("term_last_day") >= AUGUST).with_columns(
-        earned=_earned_through(pl.lit(AUGUST_END)) - _earned_through(pl.lit(JULY_END))
+        earned=earned_through(pl.lit(AUGUST_END)) - earned_through(pl.lit(JULY_END))
     )
     deliveries = (
         truth["orders"]

@@ -4,18 +4,12 @@ from datetime import date, datetime
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, divided, dollars
+from fiveboro.tasks.oracle_kit import Truth, dollars
+from fiveboro.tasks.oracle_rules import earned_through
 
 LAST_DAY, LAST_MONTH_END = date(2024, 10, 30), date(2024, 9, 30)
 CUTOFF = datetime(2024, 10, 31, 8)  # 04:00 in New York, in UTC
 AMOUNT = pl.col("amount_cents")
-
-
-def _earned_through(day: pl.Expr) -> pl.Expr:
-    """The cents that a term has earned by the end of a day."""
-    days = (pl.col("term_last_day") - pl.col("term_first_day")).dt.total_days() + 1
-    passed = (day - pl.col("term_first_day")).dt.total_days() + 1
-    return divided(pl.col("amount_cents") * passed.clip(0, days), days)
 
 
 def _moves(frame: pl.LazyFrame, item: str | pl.Expr, cents: pl.Expr, at: str) -> pl.LazyFrame:
@@ -86,7 +80,7 @@ def _gift_cards(truth: Truth) -> list[pl.LazyFrame]:
 
 def _terms(truth: Truth) -> list[pl.LazyFrame]:
     running = truth["membership_bills"].filter("is_paid", pl.col("term_last_day") > LAST_DAY)
-    return [_moves(running, "billing_attempt_id", _earned_through(pl.lit(LAST_MONTH_END)) - AMOUNT, "occurred_at")]
+    return [_moves(running, "billing_attempt_id", earned_through(pl.lit(LAST_MONTH_END)) - AMOUNT, "occurred_at")]
 
 
 def _vendor_invoices(truth: Truth) -> list[pl.LazyFrame]:

@@ -4,17 +4,11 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, divided, dollars, latest
+from fiveboro.tasks.oracle_kit import Truth, dollars, latest
+from fiveboro.tasks.oracle_rules import earned_through
 
 PLANS = {1: "monthly", 2: "annual"}
 OCTOBER = date(2024, 10, 1)
-
-
-def _earned_through(day: pl.Expr) -> pl.Expr:
-    """The cents that a term has earned by the end of a day."""
-    days = (pl.col("term_last_day") - pl.col("term_first_day")).dt.total_days() + 1
-    passed = (day - pl.col("term_first_day")).dt.total_days() + 1
-    return divided(pl.col("amount_cents") * passed.clip(0, days), days)
 
 
 def oracle(truth: Truth) -> pl.LazyFrame:
@@ -38,8 +32,8 @@ def oracle(truth: Truth) -> pl.LazyFrame:
         )
         .explode("month")
         .with_columns(
-            opening=pl.col("amount_cents") - _earned_through(month.dt.offset_by("-1d")),
-            closing=pl.col("amount_cents") - _earned_through(month.dt.month_end()),
+            opening=pl.col("amount_cents") - earned_through(month.dt.offset_by("-1d")),
+            closing=pl.col("amount_cents") - earned_through(month.dt.month_end()),
         )
         .group_by("plan", "outlook", "month")
         .agg(

@@ -5,16 +5,10 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, business_date, divided, dollars, latest
+from fiveboro.tasks.oracle_rules import earned_through
 
 JUNE, JUNE_END = date(2024, 6, 1), date(2024, 6, 30)
 AMOUNT = pl.col("amount_cents")
-
-
-def _earned_through(day: pl.Expr) -> pl.Expr:
-    """The cents that a term has earned by the end of a day."""
-    days = (pl.col("term_last_day") - pl.col("term_first_day")).dt.total_days() + 1
-    passed = (day - pl.col("term_first_day")).dt.total_days() + 1
-    return divided(pl.col("amount_cents") * passed.clip(0, days), days)
 
 
 def _in_june(day: str) -> pl.Expr:
@@ -51,7 +45,7 @@ def _orders(truth: Truth) -> list[pl.LazyFrame]:
 
 
 def _other_revenue(truth: Truth) -> list[pl.LazyFrame]:
-    earned = _earned_through(pl.lit(JUNE_END)) - _earned_through(pl.lit(date(2024, 5, 31)))
+    earned = earned_through(pl.lit(JUNE_END)) - earned_through(pl.lit(date(2024, 5, 31)))
     documents = truth["company_invoices"].filter(month=JUNE)
     return [
         _part(4200, truth["membership_bills"].filter("is_paid"), earned),

@@ -4,7 +4,8 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, business_date, dollars, in_force, latest
+from fiveboro.tasks.oracle_kit import Truth, business_date, in_force, latest
+from fiveboro.tasks.oracle_rules import debit_and_credit
 
 FIRST_DAY, LAST_DAY, POSTED_THROUGH = date(2024, 1, 1), date(2024, 12, 31), date(2024, 2, 15)
 RULE = ["event_type", "component", "is_debit"]
@@ -13,14 +14,6 @@ SEGMENTS = ["cost_center", "borough", "product_line"]
 
 def _period(day: pl.Expr) -> pl.Expr:
     return day.dt.year().cast(pl.Int64) * 100 + day.dt.month()
-
-
-def _sides(cents: pl.Expr) -> list[pl.Expr]:
-    """A signed amount as a debit or a credit."""
-    return [
-        pl.when(cents > 0).then(dollars(cents)).alias("debit"),
-        pl.when(cents < 0).then(dollars(-cents)).alias("credit"),
-    ]
 
 
 def _components(truth: Truth) -> pl.LazyFrame:
@@ -78,4 +71,9 @@ def oracle(truth: Truth) -> dict[str, pl.LazyFrame]:
     lines = pl.concat(
         [moves.with_columns(account_number="new_account"), moves.with_columns(-cents, account_number="account")]
     )
-    return {"reclassification": lines.group_by(keys).agg(cents.sum()).filter(cents != 0).select(*keys, *_sides(cents))}
+    return {
+        "reclassification": lines.group_by(keys)
+        .agg(cents.sum())
+        .filter(cents != 0)
+        .select(*keys, *debit_and_credit(cents))
+    }

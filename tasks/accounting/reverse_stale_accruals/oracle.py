@@ -3,18 +3,11 @@
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, dollars, latest
+from fiveboro.tasks.oracle_rules import debit_and_credit
 
 
 def _period(day: pl.Expr) -> pl.Expr:
     return day.dt.year().cast(pl.Int64) * 100 + day.dt.month()
-
-
-def _sides(cents: pl.Expr) -> list[pl.Expr]:
-    """A signed amount as a debit or a credit."""
-    return [
-        pl.when(cents > 0).then(dollars(cents)).alias("debit"),
-        pl.when(cents < 0).then(dollars(-cents)).alias("credit"),
-    ]
 
 
 def _open_periods(truth: Truth) -> pl.LazyFrame:
@@ -57,7 +50,7 @@ def oracle(truth: Truth) -> dict[str, pl.LazyFrame]:
         .rename({"account": "account_number"})
         .group_by("accounting_date", "account_number", "cost_center")
         .agg(-pl.col("cents").sum())
-        .select("accounting_date", "account_number", "cost_center", *_sides(pl.col("cents")))
+        .select("accounting_date", "account_number", "cost_center", *debit_and_credit(pl.col("cents")))
     )
     return {
         "worklist": pl.concat([_rows(checked, "checked"), _rows(stale, "reverse"), _rows(pending, "withdraw")]),

@@ -5,20 +5,10 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, allocate, business_date, dollars, in_force, latest
+from fiveboro.tasks.oracle_rules import staff_on
 
 FIRST_DAY, LAST_DAY = date(2024, 7, 1), date(2024, 9, 30)
 IS_OPERATING_EXPENSE = pl.col("account").is_between(6000, 6999)
-
-
-def _staff(truth: Truth, day: date) -> pl.LazyFrame:
-    """Each cost centre's headcount and weekly hours on a date."""
-    assignments = truth["job_assignments"].filter(pl.col("effective_from") <= day)
-    return (
-        latest(assignments, "employee_id", "effective_from", "recorded_at", "assignment_id")
-        .filter(pl.col("reason") != "termination")
-        .group_by("cost_center")
-        .agg(headcount=pl.len().cast(pl.Int64), hours=pl.col("weekly_hours").sum())
-    )
 
 
 def _borough_drivers(truth: Truth) -> pl.LazyFrame:
@@ -60,7 +50,7 @@ def oracle(truth: Truth) -> dict[str, pl.LazyFrame]:
         .filter(IS_OPERATING_EXPENSE, pl.col("posted_at").is_not_null(), pl.col("period_id").is_between(202407, 202409))
         .select("cents", receiver="cost_center")
     )
-    others = _staff(truth, LAST_DAY).rename({"cost_center": "receiver"}).filter(pl.col("receiver") != "people")
+    others = staff_on(truth, LAST_DAY).rename({"cost_center": "receiver"}).filter(pl.col("receiver") != "people")
     administration = ["finance", "corporate"]
     six = others.filter(~pl.col("receiver").is_in(administration)).select("receiver", weight="hours")
     first = _passed_on(1, [own], others.select("receiver", weight="headcount", giver=pl.lit("people")))

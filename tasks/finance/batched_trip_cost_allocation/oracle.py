@@ -5,14 +5,9 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, allocate, completed_orders, divided, dollars
+from fiveboro.tasks.oracle_rules import trip_fares
 
 FIRST_DAY, LAST_DAY = date(2024, 9, 30), date(2024, 10, 27)
-
-
-def _fares(truth: Truth) -> pl.LazyFrame:
-    """Each trip's fares and corrections."""
-    lines = truth["earning_lines"].filter(pl.col("line_type").is_in(["base", "boost", "wait", "correction"]))
-    return lines.group_by("trip_id").agg(fare_cents=pl.col("amount_cents").sum())
 
 
 def _trip_costs(truth: Truth) -> pl.LazyFrame:
@@ -30,7 +25,7 @@ def _trip_costs(truth: Truth) -> pl.LazyFrame:
             seconds=(pl.col("ended_at") - pl.col("accepted_at")).dt.total_seconds(),
         )
         .join(top_ups, on=["courier_id", "ends_on"], how="left")
-        .join(_fares(truth), on="trip_id", how="left")
+        .join(trip_fares(truth), on="trip_id", how="left")
         .with_columns(pl.col("top_up_cents", "fare_cents").fill_null(0))
         .select("trip_id", trip_cents=pl.col("fare_cents") + part)
     )

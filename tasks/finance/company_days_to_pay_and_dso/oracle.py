@@ -5,26 +5,9 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, business_date, dollars, ratio
+from fiveboro.tasks.oracle_rules import open_invoices
 
 TODAY = date(2024, 11, 30)
-
-
-def _invoices(truth: Truth) -> pl.LazyFrame:
-    """Each invoice with its `open_cents`."""
-    documents = truth["company_invoices"]
-    memos = documents.group_by(invoice_id="credited_invoice_id").agg(memo_cents=pl.col("total_cents").sum())
-    applied = (
-        truth["company_applications"]
-        .group_by("invoice_id")
-        .agg(applied_cents=pl.col("amount_cents").sum(), last_paid_on=business_date(pl.col("received_at")).max())
-    )
-    return (
-        documents.filter(pl.col("document_type") == "invoice")
-        .join(memos, on="invoice_id", how="left")
-        .join(applied, on="invoice_id", how="left")
-        .with_columns(pl.col("memo_cents", "applied_cents").fill_null(0))
-        .with_columns(open_cents=pl.col("total_cents") + pl.col("memo_cents") - pl.col("applied_cents"))
-    )
 
 
 def _countback(truth: Truth, balances: pl.LazyFrame) -> pl.LazyFrame:
@@ -50,7 +33,7 @@ def _countback(truth: Truth, balances: pl.LazyFrame) -> pl.LazyFrame:
 
 
 def oracle(truth: Truth) -> pl.LazyFrame:
-    invoices = _invoices(truth)
+    invoices = open_invoices(truth)
     billed = truth["company_invoices"].select("company_id", cents="total_cents")
     received = truth["company_receipts"].select("company_id", cents=-pl.col("amount_cents"))
     balances = pl.concat([billed, received]).group_by("company_id").sum()

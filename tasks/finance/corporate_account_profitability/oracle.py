@@ -5,15 +5,10 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, completed_orders, divided, dollars, in_force, new_york, share
+from fiveboro.tasks.oracle_rules import trip_fares
 
 FIRST_DAY, LAST_DAY = date(2024, 7, 1), date(2024, 9, 30)
 WAITED_UNTIL = date(2024, 11, 30)
-
-
-def _fares(truth: Truth) -> pl.LazyFrame:
-    """Each trip's fares and corrections."""
-    lines = truth["earning_lines"].filter(pl.col("line_type").is_in(["base", "boost", "wait", "correction"]))
-    return lines.group_by("trip_id").agg(fare_cents=pl.col("amount_cents").sum())
 
 
 def _courier_costs(truth: Truth, orders: pl.LazyFrame) -> pl.LazyFrame:
@@ -23,7 +18,7 @@ def _courier_costs(truth: Truth, orders: pl.LazyFrame) -> pl.LazyFrame:
         .select("order_id", "trip_id")
         .join(orders.select("order_id", "company_id"), on="order_id")
         .join(truth["trips"].select("trip_id", "is_batch"), on="trip_id")
-        .join(_fares(truth), on="trip_id")
+        .join(trip_fares(truth), on="trip_id")
         .group_by("company_id")
         .agg(courier_cents=divided((pl.col("fare_cents") * halves).sum(), 2))
     )

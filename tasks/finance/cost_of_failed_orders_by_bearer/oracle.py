@@ -5,20 +5,10 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, dollars, latest
+from fiveboro.tasks.oracle_rules import net_error_charges, trip_fares
 
 COMPLAINTS = ["late", "missing_item", "wrong_item", "food_quality", "never_arrived"]
 OUTLAYS = ["refunds", "credits", "redelivery_pay", "cancelled_food", "chargebacks"]
-
-
-def _fares(truth: Truth) -> pl.LazyFrame:
-    """Each trip's fares and corrections."""
-    lines = truth["earning_lines"].filter(pl.col("line_type").is_in(["base", "boost", "wait", "correction"]))
-    return lines.group_by("trip_id").agg(fare_cents=pl.col("amount_cents").sum())
-
-
-def _net_error_charges(truth: Truth) -> pl.LazyFrame:
-    net = pl.col("amount_cents") - pl.col("reversed_cents").fill_null(0)
-    return truth["error_charges"].group_by("order_id").agg(error_cents=net.sum())
 
 
 def _failed_orders(truth: Truth) -> pl.LazyFrame:
@@ -45,7 +35,7 @@ def oracle(truth: Truth) -> pl.LazyFrame:
     redeliveries = (
         truth["delivery_requests"]
         .filter("is_redelivery")
-        .join(_fares(truth), on="trip_id")
+        .join(trip_fares(truth), on="trip_id")
         .group_by("order_id")
         .agg(redelivery_pay=pl.col("fare_cents").sum())
     )
@@ -64,7 +54,7 @@ def oracle(truth: Truth) -> pl.LazyFrame:
         "order_id", "new_tip_cents"
     )
     orders = _failed_orders(truth)
-    for amounts in (redeliveries, food, chargebacks, _net_error_charges(truth), final_tips):
+    for amounts in (redeliveries, food, chargebacks, net_error_charges(truth), final_tips):
         orders = orders.join(amounts, on="order_id", how="left")
     return (
         orders.group_by("failure")

@@ -5,19 +5,9 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, completed_orders, customers, dollars, ratio
+from fiveboro.tasks.oracle_rules import net_error_charges, trip_fares
 
 FIRST_DAY, LAST_DAY = date(2024, 7, 1), date(2024, 9, 29)
-
-
-def _fares(truth: Truth) -> pl.LazyFrame:
-    """Each trip's fares and corrections."""
-    lines = truth["earning_lines"].filter(pl.col("line_type").is_in(["base", "boost", "wait", "correction"]))
-    return lines.group_by("trip_id").agg(fare_cents=pl.col("amount_cents").sum())
-
-
-def _net_error_charges(truth: Truth) -> pl.LazyFrame:
-    net = pl.col("amount_cents") - pl.col("reversed_cents").fill_null(0)
-    return truth["error_charges"].group_by("order_id").agg(error_cents=net.sum())
 
 
 def _courier_costs(truth: Truth) -> pl.LazyFrame:
@@ -34,7 +24,7 @@ def _courier_costs(truth: Truth) -> pl.LazyFrame:
         .filter(pl.col("day").is_between(FIRST_DAY, LAST_DAY))
         .select("order_id", "trip_id", "drop_position")
         .join(truth["trips"].select("trip_id", "is_batch"), on="trip_id")
-        .join(_fares(truth), on="trip_id")
+        .join(trip_fares(truth), on="trip_id")
         .group_by("order_id")
         .agg(courier_cents=cost.sum())
     )
@@ -53,7 +43,7 @@ def _order_profits(truth: Truth) -> pl.LazyFrame:
         .select("order_id", "account_id", "charges_cents", "platform_discount_cents")
         .join(truth["store_sales"].select("order_id", "commission_cents"), on="order_id")
         .join(remedies, on="order_id", how="left")
-        .join(_net_error_charges(truth), on="order_id", how="left")
+        .join(net_error_charges(truth), on="order_id", how="left")
         .join(_courier_costs(truth), on="order_id", how="left")
         .fill_null(0)
         .select(

@@ -4,16 +4,10 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, completed_orders, dollars, share
+from fiveboro.tasks.oracle_kit import Truth, completed_orders, dollars
+from fiveboro.tasks.oracle_rules import commission_on
 
 KEYS = ["price_tier", "heading"]
-
-
-def _commission(subtotal: pl.Expr) -> pl.Expr:
-    """At the row's rates, each component rounded by itself."""
-    fulfilment = pl.when("is_pickup").then("pickup_bps").otherwise("delivery_bps")
-    rates = fulfilment, pl.col("marketing_bps"), pl.col("card_processing_bps")
-    return pl.sum_horizontal(share(subtotal, rate) for rate in rates)
 
 
 def _added_fees(truth: Truth, upsold: pl.LazyFrame) -> pl.LazyFrame:
@@ -23,7 +17,7 @@ def _added_fees(truth: Truth, upsold: pl.LazyFrame) -> pl.LazyFrame:
         upsold.join(sales, on="order_id")
         .join(truth["contracts"], on="contract_id")
         .with_columns(
-            fee_cents=pl.col("commission_cents") - _commission(pl.col("subtotal_cents") - pl.col("added_cents"))
+            fee_cents=pl.col("commission_cents") - commission_on(pl.col("subtotal_cents") - pl.col("added_cents"))
         )
     )
 

@@ -4,20 +4,10 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, divided, dollars, latest
+from fiveboro.tasks.oracle_kit import Truth, divided, dollars
+from fiveboro.tasks.oracle_rules import staff_on
 
 PARTS = ("regular_cents", "overtime_cents", "bonus_cents", "employer_cents")
-
-
-def _staff(truth: Truth, day: date) -> pl.LazyFrame:
-    """Each cost centre's headcount and weekly hours on a date."""
-    assignments = truth["job_assignments"].filter(pl.col("effective_from") <= day)
-    return (
-        latest(assignments, "employee_id", "effective_from", "recorded_at", "assignment_id")
-        .filter(pl.col("reason") != "termination")
-        .group_by("cost_center")
-        .agg(headcount=pl.len().cast(pl.Int64), hours=pl.col("weekly_hours").sum())
-    )
 
 
 def _pay(truth: Truth, quarter: int) -> pl.LazyFrame:
@@ -59,8 +49,8 @@ def oracle(truth: Truth) -> pl.LazyFrame:
         truth["cost_centers"]
         .select(cost_center="name", function="function")
         .join(bridge, on="cost_center")
-        .join(_staff(truth, date(2024, 3, 31)), on="cost_center", how="left")
-        .join(_staff(truth, date(2024, 12, 31)), on="cost_center", how="left", suffix="_december")
+        .join(staff_on(truth, date(2024, 3, 31)), on="cost_center", how="left")
+        .join(staff_on(truth, date(2024, 12, 31)), on="cost_center", how="left", suffix="_december")
         .fill_null(0)
         .rename({"headcount": "headcount_march"})
         .with_columns(fte_change=(pl.col("hours_december") - pl.col("hours")) / 40)

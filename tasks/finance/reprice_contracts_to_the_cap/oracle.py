@@ -4,7 +4,8 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, completed_orders, dollars, in_force, latest, share
+from fiveboro.tasks.oracle_kit import Truth, completed_orders, dollars, in_force, latest
+from fiveboro.tasks.oracle_rules import commission_on
 
 EFFECTIVE = date(2024, 12, 16)
 DELIVERY_LIMIT_BPS = 2_200
@@ -14,13 +15,6 @@ RATES = ["delivery_bps", "pickup_bps", "marketing_bps", "card_processing_bps"]
 def _policy(truth: Truth, parameter: str, day: date) -> int:
     history = truth["policies"].filter(pl.col("parameter") == parameter, pl.col("effective_from") <= day)
     return int(history.sort("effective_from").select(pl.col("value").last()).collect().item())
-
-
-def _commission(subtotal: pl.Expr) -> pl.Expr:
-    """At the row's rates, each component rounded by itself."""
-    fulfilment = pl.when("is_pickup").then("pickup_bps").otherwise("delivery_bps")
-    rates = fulfilment, pl.col("marketing_bps"), pl.col("card_processing_bps")
-    return pl.sum_horizontal(share(subtotal, rate) for rate in rates)
 
 
 def _signed(truth: Truth) -> pl.LazyFrame:
@@ -58,7 +52,7 @@ def _november_commission(truth: Truth, contracts: pl.LazyFrame, name: str) -> pl
         completed_orders(truth, date(2024, 11, 1), date(2024, 11, 29))
         .join(contracts.select("store_id", *RATES), on="store_id")
         .group_by("store_id")
-        .agg(_commission(pl.col("subtotal_cents")).sum().alias(name))
+        .agg(commission_on(pl.col("subtotal_cents")).sum().alias(name))
     )
 
 

@@ -5,28 +5,11 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, business_date, dollars
+from fiveboro.tasks.oracle_rules import open_invoices
 
 TODAY, YESTERDAY = date(2024, 10, 31), date(2024, 10, 30)
 STEP_CENTS = 5_000
 GRADE_PCTS = {"A": 150, "B": 100, "C": 50}
-
-
-def _invoices(truth: Truth) -> pl.LazyFrame:
-    """Each invoice with its `open_cents`."""
-    documents = truth["company_invoices"]
-    memos = documents.group_by(invoice_id="credited_invoice_id").agg(memo_cents=pl.col("total_cents").sum())
-    applied = (
-        truth["company_applications"]
-        .group_by("invoice_id")
-        .agg(applied_cents=pl.col("amount_cents").sum(), last_paid_on=business_date(pl.col("received_at")).max())
-    )
-    return (
-        documents.filter(pl.col("document_type") == "invoice")
-        .join(memos, on="invoice_id", how="left")
-        .join(applied, on="invoice_id", how="left")
-        .with_columns(pl.col("memo_cents", "applied_cents").fill_null(0))
-        .with_columns(open_cents=pl.col("total_cents") + pl.col("memo_cents") - pl.col("applied_cents"))
-    )
 
 
 def _allowances(truth: Truth, first_day: date) -> pl.LazyFrame:
@@ -64,7 +47,7 @@ def _exposures(truth: Truth, invoices: pl.LazyFrame) -> pl.LazyFrame:
 
 
 def oracle(truth: Truth) -> dict[str, pl.LazyFrame]:
-    invoices = _invoices(truth)
+    invoices = open_invoices(truth)
     starting = (
         invoices.filter(business_date(pl.col("issued_at")) <= date(2024, 6, 30))
         .group_by("company_id")

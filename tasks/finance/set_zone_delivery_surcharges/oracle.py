@@ -5,16 +5,11 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, completed_orders, dollars, in_force
+from fiveboro.tasks.oracle_rules import trip_fares
 
 STARTED, EFFECTIVE = date(2024, 10, 1), date(2024, 12, 1)
 AREAS = {"zone": "zone_id", "neighborhood": "neighborhood_id", "territory": "territory"}
 MAX_RISE_CENTS = 40
-
-
-def _fares(truth: Truth) -> pl.LazyFrame:
-    """Each trip's fares and corrections."""
-    lines = truth["earning_lines"].filter(pl.col("line_type").is_in(["base", "boost", "wait", "correction"]))
-    return lines.group_by("trip_id").agg(fare_cents=pl.col("amount_cents").sum())
 
 
 def _zones(truth: Truth) -> pl.LazyFrame:
@@ -23,7 +18,7 @@ def _zones(truth: Truth) -> pl.LazyFrame:
     gaps = (
         completed_orders(truth, date(2024, 11, 1), date(2024, 11, 29))
         .join(truth["trips"].filter(~pl.col("is_batch")), on="trip_id", how="semi")
-        .join(_fares(truth), on="trip_id", how="left")
+        .join(trip_fares(truth), on="trip_id", how="left")
         .group_by(zone_id="dropoff_zone_id")
         .agg(orders=pl.len(), gap_cents=(pl.col("fare_cents").fill_null(0) - fees).sum())
     )

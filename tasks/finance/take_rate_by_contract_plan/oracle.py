@@ -4,22 +4,11 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, completed_orders, dollars, in_force, ratio, share
+from fiveboro.tasks.oracle_kit import Truth, completed_orders, dollars, in_force, ratio
+from fiveboro.tasks.oracle_rules import commission_on, net_error_charges
 
 FIRST_DAY, LAST_DAY = date(2024, 6, 1), date(2024, 8, 30)
 KEYS = ["brand_type", "plan"]
-
-
-def _commission(subtotal: pl.Expr) -> pl.Expr:
-    """At the row's rates, each component rounded by itself."""
-    fulfilment = pl.when("is_pickup").then("pickup_bps").otherwise("delivery_bps")
-    rates = fulfilment, pl.col("marketing_bps"), pl.col("card_processing_bps")
-    return pl.sum_horizontal(share(subtotal, rate) for rate in rates)
-
-
-def _net_error_charges(truth: Truth) -> pl.LazyFrame:
-    net = pl.col("amount_cents") - pl.col("reversed_cents").fill_null(0)
-    return truth["error_charges"].group_by("order_id").agg(error_cents=net.sum())
 
 
 def _with_terms(truth: Truth, rows: pl.LazyFrame) -> pl.LazyFrame:
@@ -42,8 +31,8 @@ def oracle(truth: Truth) -> pl.LazyFrame:
     return (
         _with_terms(truth, orders)
         .join(billed, on="order_id")
-        .join(_net_error_charges(truth), on="order_id", how="left")
-        .with_columns(contracted_cents=_commission(pl.col("subtotal_cents")))
+        .join(net_error_charges(truth), on="order_id", how="left")
+        .with_columns(contracted_cents=commission_on(pl.col("subtotal_cents")))
         .group_by(KEYS)
         .agg(
             pl.col(

@@ -5,14 +5,10 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, completed_orders, customers, dollars
+from fiveboro.tasks.oracle_rules import net_error_charges
 
 FIRST_DAY, LAST_DAY = date(2024, 9, 1), date(2024, 11, 29)
 PAIR = ["host_store_id", "customer_id"]
-
-
-def _net_error_charges(truth: Truth) -> pl.LazyFrame:
-    net = pl.col("amount_cents") - pl.col("reversed_cents").fill_null(0)
-    return truth["error_charges"].group_by("order_id").agg(error_cents=net.sum())
 
 
 def _removed_lines(truth: Truth) -> pl.LazyFrame:
@@ -57,7 +53,7 @@ def _virtual_totals(truth: Truth, orders: pl.LazyFrame, virtual: pl.LazyFrame) -
     return (
         virtual.join(truth["store_sales"].select("order_id", "commission_cents"), on="order_id")
         .join(_removed_lines(truth), on="order_id", how="left")
-        .join(_net_error_charges(truth), on="order_id", how="left")
+        .join(net_error_charges(truth), on="order_id", how="left")
         .group_by(PAIR)
         .agg(virtual_cents=pl.col("subtotal_cents").sum(), kept_cents=(pl.col("subtotal_cents") - deductions).sum())
         .join(firsts, on=PAIR)

@@ -4,14 +4,10 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, completed_orders, new_york
+from fiveboro.tasks.oracle_kit import Truth, completed_orders, new_york, seconds_between
 
 DAY_PARTS = {"morning": range(4, 11), "lunch": range(11, 14), "afternoon": range(14, 17), "dinner": range(17, 21)}
 PEERS = ("store_borough", "day_part")
-
-
-def _seconds(start: str, end: str) -> pl.Expr:
-    return (pl.col(end) - pl.col(start)).dt.total_seconds()
 
 
 def _lower_median(values: pl.Expr) -> pl.Expr:
@@ -36,7 +32,7 @@ def _deliveries(truth: Truth) -> pl.LazyFrame:
         .join(truth["trips"].select("trip_id", "is_batch"), on="trip_id")
         .with_columns(day_part=_day_part(pl.col("picked_up_at")))
         .join(typical, on=["zone_id", "dropoff_zone_id", "day_part"], how="left")
-        .with_columns(excess=_seconds("picked_up_at", "at_door_at") - ride)
+        .with_columns(excess=seconds_between("picked_up_at", "at_door_at") - ride)
     )
 
 

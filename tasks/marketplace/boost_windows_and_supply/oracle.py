@@ -4,29 +4,17 @@ from datetime import date, timedelta
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, business_date, dollars, new_york
+from fiveboro.tasks.oracle_kit import Truth, business_date, by_hour, dollars, new_york
 
 FIRST_DAY, LAST_DAY = date(2024, 10, 1), date(2024, 11, 29)
 ZONE_HOUR = ("zone_id", "hour")
-
-
-def _by_hour(spans: pl.LazyFrame, start: str, end: str) -> pl.LazyFrame:
-    """A row for each clock `hour` that a span touches, with the span's `seconds` inside it."""
-    hour = pl.col("hour")
-    inside = pl.min_horizontal(end, hour + pl.duration(hours=1)) - pl.max_horizontal(start, hour)
-    return (
-        spans.filter(pl.col(end) > pl.col(start))
-        .with_columns(hour=pl.datetime_ranges(pl.col(start).dt.truncate("1h"), end, "1h", closed="left"))
-        .explode("hour")
-        .with_columns(seconds=inside.dt.total_seconds())
-    )
 
 
 def _supply(truth: Truth) -> pl.LazyFrame:
     """Each zone's deliveries requested and seconds worked, by the hour."""
     is_recent = pl.col("day") >= FIRST_DAY - timedelta(days=15)
     segments = truth["shift_segments"].filter(is_recent, pl.col("state") != "paused")
-    worked = _by_hour(segments.select("zone_id", "started_at", "ended_at"), "started_at", "ended_at")
+    worked = by_hour(segments.select("zone_id", "started_at", "ended_at"), "started_at", "ended_at")
     requested = (
         truth["delivery_requests"]
         .filter(is_recent)
@@ -45,8 +33,8 @@ def _earlier(days: int) -> pl.Expr:
 
 def _paired_hours(truth: Truth, windows: pl.LazyFrame) -> pl.LazyFrame:
     """For each window, the totals of its paired hours and of their comparison hours."""
-    boosted = _by_hour(truth["surge_windows"], "starts_at", "ends_at").select("zone_id", compared="hour")
-    whole = _by_hour(windows, "starts_at", "ends_at").filter(pl.col("seconds") == 3_600).select("surge_id", *ZONE_HOUR)
+    boosted = by_hour(truth["surge_windows"], "starts_at", "ends_at").select("zone_id", compared="hour")
+    whole = by_hour(windows, "starts_at", "ends_at").filter(pl.col("seconds") == 3_600).select("surge_id", *ZONE_HOUR)
     supply = _supply(truth)
     comparison = supply.select("zone_id", compared="hour", comparison_requests="requests", comparison_seconds="seconds")
     return (

@@ -4,14 +4,10 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, business_date
+from fiveboro.tasks.oracle_kit import Truth, business_date, seconds_between
 
 FIRST_DAY, LAST_DAY = date(2024, 1, 1), date(2024, 10, 30)
 IN_PROGRESS_FROM = date(2024, 10, 18)
-
-
-def _seconds(start: str, end: str) -> pl.Expr:
-    return (pl.col(end) - pl.col(start)).dt.total_seconds()
 
 
 def _lower_median(values: pl.Expr) -> pl.Expr:
@@ -69,7 +65,7 @@ def oracle(truth: Truth) -> pl.LazyFrame:
             failed_check=pl.col("has_failed").sum(),
             approved=pl.col("approved_at").count(),
             in_progress=(is_undecided & (business_date(pl.col("latest_at")) >= IN_PROGRESS_FROM)).sum(),
-            median_hours_to_approval=_lower_median(_seconds("applied_at", "approved_at") // 3_600),
+            median_hours_to_approval=_lower_median(seconds_between("applied_at", "approved_at") // 3_600),
             couriers_judged=pl.col("ends_on").count(),
             couriers_started=pl.col("trips").count(),
             early_trips=pl.col("trips").sum(),

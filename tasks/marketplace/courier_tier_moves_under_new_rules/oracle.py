@@ -5,37 +5,10 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, business_date, dollars
+from fiveboro.tasks.oracle_rules import reserved_slots, with_mid_trip
 
 AUGUST, SEPTEMBER, LAST_DAY = date(2024, 8, 1), date(2024, 9, 1), date(2024, 9, 30)
 TIERS = ("standard", "silver", "gold")
-
-
-def _slots(truth: Truth) -> pl.LazyFrame:
-    """Every reservation, with the business day on which it begins."""
-    used = truth["worked_shifts"].select("reservation_id").drop_nulls().unique().with_columns(is_used=True)
-    return (
-        truth["shift_reservations"]
-        .join(used, on="reservation_id", how="left")
-        .with_columns(pl.col("is_used").fill_null(False), day=business_date(pl.col("starts_at")))
-        .with_columns(is_no_show=~pl.col("is_used") & (pl.col("ends_at") < truth.cutoff))
-    )
-
-
-def _with_mid_trip(offers: pl.LazyFrame, truth: Truth) -> pl.LazyFrame:
-    """Adds whether the courier was on a trip when the offer was shown."""
-    trips = (
-        truth["trips"]
-        .select("courier_id", "accepted_at", "ended_at")
-        .join(offers.select(first=pl.col("offered_at").min(), last=pl.col("offered_at").max()), how="cross")
-        .filter(pl.col("ended_at") > pl.col("first"), pl.col("accepted_at") <= pl.col("last"))
-        .sort("accepted_at")
-        .select("courier_id", "accepted_at", busy_until=pl.col("ended_at").cum_max().over("courier_id"))
-    )
-    return (
-        offers.sort("offered_at")
-        .join_asof(trips, left_on="offered_at", right_on="accepted_at", by="courier_id", check_sortedness=False)
-        .with_columns(is_mid_trip=(pl.col("offered_at") < pl.col("busy_until")).fill_null(False))
-    )
 
 
 def _records(truth: Truth) -> pl.LazyFrame:
@@ -49,11 +22,11 @@ def _records(truth: Truth) -> pl.LazyFrame:
     parts = [
         truth["delivery_requests"].select("trip_id").join(trips, on="trip_id").group_by("courier_id").len("volume"),
         fares.join(trips, on="trip_id", how="semi").group_by("courier_id").agg(fares=pl.col("amount_cents").sum()),
-        _with_mid_trip(offers.select("courier_id", "offered_at", "trip_id"), truth)
+        with_mid_trip(offers.select("courier_id", "offered_at", "trip_id"), truth)
         .group_by("courier_id")
         .agg(taken=pl.col("trip_id").count(), fair_offers=(~pl.col("is_mid_trip")).sum()),
         ratings.group_by("courier_id").agg(pl.col("stars").sum(), ratings=pl.len()),
-        _slots(truth).filter(in_month, pl.col("is_no_show")).group_by("courier_id").len("no_shows"),
+        reserved_slots(truth).filter(in_month, pl.col("is_no_show")).group_by("courier_id").len("no_shows"),
     ]
     return pl.concat(parts, how="diagonal").group_by("courier_id").agg(pl.all().sum().cast(pl.Int64))
 

@@ -2,20 +2,10 @@
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, in_force
+from fiveboro.tasks.oracle_kit import Truth, seconds_between
+from fiveboro.tasks.oracle_rules import grace_by_day
 
 STAGES = {"assigned": "assignment_error_seconds", "picked_up": "pickup_error_seconds"}
-
-
-def _seconds(start: str, end: str) -> pl.Expr:
-    return (pl.col(end) - pl.col(start)).dt.total_seconds()
-
-
-def _grace(truth: Truth) -> pl.LazyFrame:
-    """Each business day's `late_grace`, in seconds."""
-    days = truth["days"].select(business_date="day", parameter=pl.lit("late_grace"))
-    policies = in_force(days, truth["policies"], ["parameter"], "business_date")
-    return policies.select("business_date", grace=pl.col("value") * 60)
 
 
 def _errors(truth: Truth, model: str) -> pl.LazyFrame:
@@ -40,7 +30,7 @@ def _deliveries(truth: Truth) -> pl.LazyFrame:
         .join(orders, on="order_id")
         .join(truth["trips"].select("trip_id", "is_batch"), on="trip_id")
         .join(weather, on="business_date")
-        .join(_grace(truth), on="business_date")
+        .join(grace_by_day(truth), on="business_date")
         .select(
             "delivery_id",
             "weather",
@@ -49,7 +39,7 @@ def _deliveries(truth: Truth) -> pl.LazyFrame:
             .when(pl.col("drop_position") == 1)
             .then(pl.lit("first"))
             .otherwise(pl.lit("second")),
-            spare=_seconds("delivered_at", "promised_at") + pl.col("grace"),
+            spare=seconds_between("delivered_at", "promised_at") + pl.col("grace"),
         )
     )
 

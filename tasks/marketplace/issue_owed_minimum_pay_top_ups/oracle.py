@@ -5,6 +5,7 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, divided, dollars, latest
+from fiveboro.tasks.oracle_rules import pay_before_top_ups, pay_shortfall, time_worked
 
 WEEK = ("courier_id", "pay_period_id")
 PAID_ON = date(2024, 11, 1)
@@ -20,36 +21,6 @@ def _current_accounts(truth: Truth) -> pl.LazyFrame:
     return accounts.select("courier_id", "bank_account_id")
 
 
-def _time_worked(truth: Truth, periods: pl.LazyFrame) -> pl.LazyFrame:
-    """A row for each courier with time in one of the periods: those whom the minimum pay rule tests."""
-    seconds = (pl.col("ended_at") - pl.col("started_at")).dt.total_seconds()
-    return (
-        truth["shift_segments"]
-        .select(
-            "courier_id",
-            starts_on=pl.col("day").dt.truncate("1w"),
-            trip_seconds=seconds * (pl.col("state") == "trip"),
-            on_call_seconds=seconds * (pl.col("state") == "on_call"),
-        )
-        .group_by("courier_id", "starts_on")
-        .agg(pl.col("trip_seconds", "on_call_seconds").sum())
-        .join(periods, on="starts_on")
-    )
-
-
-def _pay_before_top_ups(truth: Truth) -> pl.LazyFrame:
-    """Each courier's fares, corrections and quest bonuses in each period."""
-    lines = truth["earning_lines"].filter(~pl.col("line_type").is_in(["tip", "tip_change"]))
-    bonuses = truth["quest_enrollments"].filter(pl.col("trips") >= pl.col("target_trips"))
-    amounts = [lines.select(*WEEK, pay="amount_cents"), bonuses.select(*WEEK, pay="bonus_cents")]
-    return pl.concat(amounts).group_by(WEEK).agg(pl.col("pay").sum())
-
-
-def _shortfall(seconds: pl.Expr, hourly_cents: pl.Expr | int, pay: pl.Expr) -> pl.Expr:
-    """The cents by which pay misses the minimum, which rounds up."""
-    return ((seconds * hourly_cents + 3_599) // 3_600 - pay).clip(lower_bound=0)
-
-
 def _advances(truth: Truth) -> pl.LazyFrame:
     return (
         truth["courier_cashouts"]
@@ -62,13 +33,13 @@ def _advances(truth: Truth) -> pl.LazyFrame:
 def _arrears(truth: Truth, advances: pl.LazyFrame) -> pl.LazyFrame:
     """In cents."""
     periods = truth["courier_pay_periods"].filter(pl.col("ends_on").is_between(date(2024, 1, 7), date(2024, 10, 27)))
-    due = _shortfall(pl.col("trip_seconds"), pl.col("minimum_hourly_cents"), pl.col("pay"))
+    due = pay_shortfall(pl.col("trip_seconds"), pl.col("minimum_hourly_cents"), pl.col("pay"))
     shortfall = pl.col("shortfall")
     advance_left = (pl.col("advance") - (shortfall.cum_sum().over("courier_id") - shortfall)).clip(lower_bound=0)
     days = (PAID_ON - pl.col("pay_date")).dt.total_days()
     return (
-        _time_worked(truth, periods)
-        .join(_pay_before_top_ups(truth), on=WEEK, how="left")
+        time_worked(truth, periods)
+        .join(pay_before_top_ups(truth), on=WEEK, how="left")
         .join(truth["courier_work_weeks"].select(*WEEK, "individual_cents"), on=WEEK, how="left")
         .join(advances, on="courier_id", how="left")
         .fill_null(0)

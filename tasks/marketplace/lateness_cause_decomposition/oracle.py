@@ -4,7 +4,8 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, completed_orders, dollars, in_force
+from fiveboro.tasks.oracle_kit import Truth, completed_orders, dollars, seconds_between
+from fiveboro.tasks.oracle_rules import grace_by_day
 
 STAGES = {
     "confirming": ("placed_at", "confirmed_at"),
@@ -16,19 +17,8 @@ STAGES = {
 PEERS = ("borough", "is_batch")
 
 
-def _seconds(start: str, end: str) -> pl.Expr:
-    return (pl.col(end) - pl.col(start)).dt.total_seconds()
-
-
 def _lower_median(values: pl.Expr) -> pl.Expr:
     return values.quantile(0.5, "lower").cast(pl.Int64)
-
-
-def _grace(truth: Truth) -> pl.LazyFrame:
-    """Each business day's `late_grace`, in seconds."""
-    days = truth["days"].select(business_date="day", parameter=pl.lit("late_grace"))
-    policies = in_force(days, truth["policies"], ["parameter"], "business_date")
-    return policies.select("business_date", grace=pl.col("value") * 60)
 
 
 def _lateness_remedies(truth: Truth) -> pl.LazyFrame:
@@ -48,13 +38,13 @@ def _timed_orders(truth: Truth) -> pl.LazyFrame:
         .filter(pl.col("scheduled_for").is_null())
         .join(doors, on="order_id")
         .join(truth["trips"].select("trip_id", "is_batch"), on="trip_id")
-        .join(_grace(truth), on="business_date")
+        .join(grace_by_day(truth), on="business_date")
         .select(
             "order_id",
             "is_batch",
-            *(_seconds(start, end).alias(stage) for stage, (start, end) in STAGES.items()),
+            *(seconds_between(start, end).alias(stage) for stage, (start, end) in STAGES.items()),
             borough="store_borough",
-            late_by=_seconds("promised_at", "completed_at") - pl.col("grace"),
+            late_by=seconds_between("promised_at", "completed_at") - pl.col("grace"),
         )
     )
 

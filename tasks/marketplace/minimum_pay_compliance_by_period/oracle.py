@@ -5,43 +5,14 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, dollars, ratio
+from fiveboro.tasks.oracle_rules import pay_before_top_ups, pay_shortfall, time_worked
 
 WEEK = ("courier_id", "pay_period_id")
 
 
-def _time_worked(truth: Truth, periods: pl.LazyFrame) -> pl.LazyFrame:
-    """A row for each courier with time in one of the periods: those whom the minimum pay rule tests."""
-    seconds = (pl.col("ended_at") - pl.col("started_at")).dt.total_seconds()
-    return (
-        truth["shift_segments"]
-        .select(
-            "courier_id",
-            starts_on=pl.col("day").dt.truncate("1w"),
-            trip_seconds=seconds * (pl.col("state") == "trip"),
-            on_call_seconds=seconds * (pl.col("state") == "on_call"),
-        )
-        .group_by("courier_id", "starts_on")
-        .agg(pl.col("trip_seconds", "on_call_seconds").sum())
-        .join(periods, on="starts_on")
-    )
-
-
-def _pay_before_top_ups(truth: Truth) -> pl.LazyFrame:
-    """Each courier's fares, corrections and quest bonuses in each period."""
-    lines = truth["earning_lines"].filter(~pl.col("line_type").is_in(["tip", "tip_change"]))
-    bonuses = truth["quest_enrollments"].filter(pl.col("trips") >= pl.col("target_trips"))
-    amounts = [lines.select(*WEEK, pay="amount_cents"), bonuses.select(*WEEK, pay="bonus_cents")]
-    return pl.concat(amounts).group_by(WEEK).agg(pl.col("pay").sum())
-
-
-def _shortfall(seconds: pl.Expr, hourly_cents: pl.Expr | int, pay: pl.Expr) -> pl.Expr:
-    """The cents by which pay misses the minimum, which rounds up."""
-    return ((seconds * hourly_cents + 3_599) // 3_600 - pay).clip(lower_bound=0)
-
-
 def oracle(truth: Truth) -> pl.LazyFrame:
     periods = truth["courier_pay_periods"].filter(pl.col("starts_on").is_between(date(2024, 3, 4), date(2024, 9, 23)))
-    tested, earnings = _time_worked(truth, periods), _pay_before_top_ups(truth)
+    tested, earnings = time_worked(truth, periods), pay_before_top_ups(truth)
     outside = earnings.join(tested, on=WEEK, how="anti").group_by("pay_period_id").agg(outside=pl.col("pay").sum())
     pay, due, rate = pl.col("pay"), pl.col("due"), pl.col("minimum_hourly_cents")
     individual, fleet, trip_seconds = pl.col("individual_cents"), pl.col("fleet_cents"), pl.col("trip_seconds")
@@ -52,7 +23,7 @@ def oracle(truth: Truth) -> pl.LazyFrame:
         .join(truth["courier_cashouts"].group_by(WEEK).len("cash_outs"), on=WEEK, how="left")
         .join(outside, on="pay_period_id", how="left")
         .fill_null(0)
-        .with_columns(due=_shortfall(trip_seconds, rate, pay))
+        .with_columns(due=pay_shortfall(trip_seconds, rate, pay))
         .group_by("starts_on")
         .agg(
             couriers_tested=pl.len(),
@@ -62,7 +33,7 @@ def oracle(truth: Truth) -> pl.LazyFrame:
             individual_credited=dollars(individual.sum()),
             couriers_short=(individual < due).sum(),
             short_with_cash_out=((individual < due) & (pl.col("cash_outs") > 0)).sum(),
-            fleet_due=dollars(_shortfall(fleet_seconds, rate.first(), (pay + due).sum())),
+            fleet_due=dollars(pay_shortfall(fleet_seconds, rate.first(), (pay + due).sum())),
             fleet_credited=dollars(fleet.sum()),
             lowest_trip_hour_pay=dollars(ratio((pay + individual + fleet) * 3_600, trip_seconds).min()),
         )

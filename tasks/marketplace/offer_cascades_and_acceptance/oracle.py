@@ -5,29 +5,13 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, dollars
+from fiveboro.tasks.oracle_rules import with_mid_trip
 
 LAST_ATTEMPT = 5
 
 
 def _lower_median(values: pl.Expr) -> pl.Expr:
     return values.quantile(0.5, "lower").cast(pl.Int64)
-
-
-def _with_mid_trip(offers: pl.LazyFrame, truth: Truth) -> pl.LazyFrame:
-    """Adds whether the courier was on a trip when the offer was shown."""
-    trips = (
-        truth["trips"]
-        .select("courier_id", "accepted_at", "ended_at")
-        .join(offers.select(first=pl.col("offered_at").min(), last=pl.col("offered_at").max()), how="cross")
-        .filter(pl.col("ended_at") > pl.col("first"), pl.col("accepted_at") <= pl.col("last"))
-        .sort("accepted_at")
-        .select("courier_id", "accepted_at", busy_until=pl.col("ended_at").cum_max().over("courier_id"))
-    )
-    return (
-        offers.sort("offered_at")
-        .join_asof(trips, left_on="offered_at", right_on="accepted_at", by="courier_id", check_sortedness=False)
-        .with_columns(is_mid_trip=(pl.col("offered_at") < pl.col("busy_until")).fill_null(False))
-    )
 
 
 def _numbered_offers(truth: Truth) -> pl.LazyFrame:
@@ -61,7 +45,7 @@ def oracle(truth: Truth) -> pl.LazyFrame:
     )
     is_accepted = pl.col("response") == "accepted"
     return (
-        _with_mid_trip(_numbered_offers(truth), truth)
+        with_mid_trip(_numbered_offers(truth), truth)
         .sort("offered_at")
         .join_asof(boosts, left_on="offered_at", right_on="starts_at", by="zone_id", check_sortedness=False)
         .group_by("attempt", is_boosted=(pl.col("offered_at") < pl.col("boosted_until")).fill_null(False))

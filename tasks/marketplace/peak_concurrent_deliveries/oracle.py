@@ -4,13 +4,9 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, new_york
+from fiveboro.tasks.oracle_kit import Truth, new_york, seconds_between
 
 GROUP = ("borough", "month")
-
-
-def _seconds(start: str, end: str) -> pl.Expr:
-    return (pl.col(end) - pl.col(start)).dt.total_seconds()
 
 
 def _deliveries(truth: Truth) -> pl.LazyFrame:
@@ -49,7 +45,7 @@ def _busy_stretches(loads: pl.LazyFrame) -> pl.LazyFrame:
         loads.with_columns(stretch=(~is_busy).cum_sum().over(GROUP))
         .filter(is_busy)
         .group_by(*GROUP, "stretch")
-        .agg(seconds=_seconds("at", "until").sum())
+        .agg(seconds=seconds_between("at", "until").sum())
         .group_by(GROUP)
         .agg(busy_seconds=seconds.sum(), busy_stretches=pl.len(), longest_stretch_seconds=seconds.max())
     )

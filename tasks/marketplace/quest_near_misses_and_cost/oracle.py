@@ -5,40 +5,11 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, business_date, dollars
+from fiveboro.tasks.oracle_rules import pay_before_top_ups, pay_shortfall, time_worked
 
 WEEK = ("courier_id", "pay_period_id")
 FIRST_DAY, LAST_DAY = date(2024, 4, 1), date(2024, 9, 29)
 ENTRY = ("quest_id", "courier_id")
-
-
-def _time_worked(truth: Truth, periods: pl.LazyFrame) -> pl.LazyFrame:
-    """A row for each courier with time in one of the periods: those whom the minimum pay rule tests."""
-    seconds = (pl.col("ended_at") - pl.col("started_at")).dt.total_seconds()
-    return (
-        truth["shift_segments"]
-        .select(
-            "courier_id",
-            starts_on=pl.col("day").dt.truncate("1w"),
-            trip_seconds=seconds * (pl.col("state") == "trip"),
-            on_call_seconds=seconds * (pl.col("state") == "on_call"),
-        )
-        .group_by("courier_id", "starts_on")
-        .agg(pl.col("trip_seconds", "on_call_seconds").sum())
-        .join(periods, on="starts_on")
-    )
-
-
-def _pay_before_top_ups(truth: Truth) -> pl.LazyFrame:
-    """Each courier's fares, corrections and quest bonuses in each period."""
-    lines = truth["earning_lines"].filter(~pl.col("line_type").is_in(["tip", "tip_change"]))
-    bonuses = truth["quest_enrollments"].filter(pl.col("trips") >= pl.col("target_trips"))
-    amounts = [lines.select(*WEEK, pay="amount_cents"), bonuses.select(*WEEK, pay="bonus_cents")]
-    return pl.concat(amounts).group_by(WEEK).agg(pl.col("pay").sum())
-
-
-def _shortfall(seconds: pl.Expr, hourly_cents: pl.Expr | int, pay: pl.Expr) -> pl.Expr:
-    """The cents by which pay misses the minimum, which rounds up."""
-    return ((seconds * hourly_cents + 3_599) // 3_600 - pay).clip(lower_bound=0)
 
 
 def _counted(truth: Truth, quests: pl.LazyFrame, events: pl.LazyFrame, instant: str, name: str) -> pl.LazyFrame:
@@ -60,7 +31,7 @@ def _counted(truth: Truth, quests: pl.LazyFrame, events: pl.LazyFrame, instant: 
 def _displaced() -> pl.Expr:
     """NULL for a courier with no time in the period, whom the rule does not test."""
     seconds, rate, pay = pl.col("trip_seconds"), pl.col("minimum_hourly_cents"), pl.col("pay")
-    return _shortfall(seconds, rate, pay - pl.col("bonus_cents")) - _shortfall(seconds, rate, pay)
+    return pay_shortfall(seconds, rate, pay - pl.col("bonus_cents")) - pay_shortfall(seconds, rate, pay)
 
 
 def oracle(truth: Truth) -> pl.LazyFrame:
@@ -86,9 +57,9 @@ def oracle(truth: Truth) -> pl.LazyFrame:
         enrolments.join(finished, on=ENTRY, how="left")
         .join(_counted(truth, quests, refusals, "offered_at", "declined"), on=ENTRY, how="left")
         .join(qualifiers, on="target_trips", how="left")
-        .join(_pay_before_top_ups(truth), on=WEEK, how="left")
+        .join(pay_before_top_ups(truth), on=WEEK, how="left")
         .fill_null(0)
-        .join(_time_worked(truth, truth["courier_pay_periods"]), on=WEEK, how="left")
+        .join(time_worked(truth, truth["courier_pay_periods"]), on=WEEK, how="left")
         .with_columns(is_winner=is_winner, is_near_miss=is_near_miss, declined_enough=pl.col("declined") >= short)
         .group_by("target_trips")
         .agg(

@@ -4,46 +4,13 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, divided, dollars, in_force
+from fiveboro.tasks.oracle_kit import Truth, divided, dollars, in_force, seconds_between
+from fiveboro.tasks.oracle_rules import pay_before_top_ups, pay_shortfall, time_worked
 
 WEEK = ("courier_id", "pay_period_id")
 TRIP_CUT_CENTS = 25
 SHORT_METRES, LONG_KM_CENTS, MANHATTAN_LONG_KM_CENTS = 2_000, 150, 180
 FREE_WAIT_SECONDS, WAIT_MINUTE_CENTS = 90, 35
-
-
-def _seconds(start: str, end: str) -> pl.Expr:
-    return (pl.col(end) - pl.col(start)).dt.total_seconds()
-
-
-def _time_worked(truth: Truth, periods: pl.LazyFrame) -> pl.LazyFrame:
-    """A row for each courier with time in one of the periods: those whom the minimum pay rule tests."""
-    seconds = (pl.col("ended_at") - pl.col("started_at")).dt.total_seconds()
-    return (
-        truth["shift_segments"]
-        .select(
-            "courier_id",
-            starts_on=pl.col("day").dt.truncate("1w"),
-            trip_seconds=seconds * (pl.col("state") == "trip"),
-            on_call_seconds=seconds * (pl.col("state") == "on_call"),
-        )
-        .group_by("courier_id", "starts_on")
-        .agg(pl.col("trip_seconds", "on_call_seconds").sum())
-        .join(periods, on="starts_on")
-    )
-
-
-def _pay_before_top_ups(truth: Truth) -> pl.LazyFrame:
-    """Each courier's fares, corrections and quest bonuses in each period."""
-    lines = truth["earning_lines"].filter(~pl.col("line_type").is_in(["tip", "tip_change"]))
-    bonuses = truth["quest_enrollments"].filter(pl.col("trips") >= pl.col("target_trips"))
-    amounts = [lines.select(*WEEK, pay="amount_cents"), bonuses.select(*WEEK, pay="bonus_cents")]
-    return pl.concat(amounts).group_by(WEEK).agg(pl.col("pay").sum())
-
-
-def _shortfall(seconds: pl.Expr, hourly_cents: pl.Expr | int, pay: pl.Expr) -> pl.Expr:
-    """The cents by which pay misses the minimum, which rounds up."""
-    return ((seconds * hourly_cents + 3_599) // 3_600 - pay).clip(lower_bound=0)
 
 
 def _proposed_fare() -> pl.Expr:
@@ -68,7 +35,7 @@ def _repriced_trips(truth: Truth, periods: pl.LazyFrame) -> pl.LazyFrame:
         .group_by("trip_id")
         .agg(actual=pl.col("amount_cents").sum())
     )
-    paid_wait = (_seconds("arrived_at", "picked_up_at") - FREE_WAIT_SECONDS).clip(lower_bound=0)
+    paid_wait = (seconds_between("arrived_at", "picked_up_at") - FREE_WAIT_SECONDS).clip(lower_bound=0)
     waits = (
         truth["delivery_requests"]
         .join(posted, on="trip_id", how="semi")
@@ -94,18 +61,18 @@ def _top_ups(truth: Truth, periods: pl.LazyFrame, fares: pl.LazyFrame) -> pl.Laz
     fleet_seconds = (pl.col("trip_seconds") + pl.col("on_call_seconds")).sum()
     credited = truth["courier_work_weeks"].select(*WEEK, credited=pl.col("individual_cents") + pl.col("fleet_cents"))
     return (
-        _time_worked(truth, periods)
-        .join(_pay_before_top_ups(truth), on=WEEK, how="left")
+        time_worked(truth, periods)
+        .join(pay_before_top_ups(truth), on=WEEK, how="left")
         .join(fares, on=WEEK, how="left")
         .join(credited, on=WEEK, how="left")
         .fill_null(0)
         .with_columns(pay + pl.col("proposed") - pl.col("actual"))
-        .with_columns(due=_shortfall(pl.col("trip_seconds"), rate, pay))
+        .with_columns(due=pay_shortfall(pl.col("trip_seconds"), rate, pay))
         .group_by("pay_period_id", "starts_on")
         .agg(
             pl.col("credited").sum(),
             individual=due.sum(),
-            fleet=_shortfall(fleet_seconds, rate.first(), (pay + due).sum()),
+            fleet=pay_shortfall(fleet_seconds, rate.first(), (pay + due).sum()),
         )
     )
 

@@ -4,18 +4,8 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, dollars, in_force
-
-
-def _seconds(start: str, end: str) -> pl.Expr:
-    return (pl.col(end) - pl.col(start)).dt.total_seconds()
-
-
-def _grace(truth: Truth) -> pl.LazyFrame:
-    """Each business day's `late_grace`, in seconds."""
-    days = truth["days"].select(business_date="day", parameter=pl.lit("late_grace"))
-    policies = in_force(days, truth["policies"], ["parameter"], "business_date")
-    return policies.select("business_date", grace=pl.col("value") * 60)
+from fiveboro.tasks.oracle_kit import Truth, dollars, seconds_between
+from fiveboro.tasks.oracle_rules import grace_by_day
 
 
 def _lateness_remedies(truth: Truth) -> pl.LazyFrame:
@@ -53,16 +43,16 @@ def oracle(truth: Truth) -> pl.LazyFrame:
         .filter(~pl.col("is_internal"), pl.col("business_date").is_between(date(2024, 4, 1), date(2024, 9, 30)))
         .select("order_id", "business_date", "store_territory", "ready_at", "promised_at")
     )
-    late_by = _seconds("promised_at", "delivered_at") - pl.col("grace")
+    late_by = seconds_between("promised_at", "delivered_at") - pl.col("grace")
     return (
         truth["delivery_requests"]
         .filter(~pl.col("is_redelivery"))
         .join(_reassigned(truth), on="delivery_id")
         .join(orders, on="order_id")
-        .join(_grace(truth), on="business_date")
+        .join(grace_by_day(truth), on="business_date")
         .join(_lateness_remedies(truth), on="order_id", how="left")
-        .with_columns(lost=_seconds("first_accepted_at", "accepted_at"))
-        .with_columns(delay=pl.min_horizontal("lost", _seconds("ready_at", "arrived_at")).clip(lower_bound=0))
+        .with_columns(lost=seconds_between("first_accepted_at", "accepted_at"))
+        .with_columns(delay=pl.min_horizontal("lost", seconds_between("ready_at", "arrived_at")).clip(lower_bound=0))
         .group_by(territory="store_territory")
         .agg(
             reassigned=pl.len(),

@@ -4,22 +4,12 @@ from datetime import date
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, business_date, latest
+from fiveboro.tasks.oracle_kit import Truth, latest
+from fiveboro.tasks.oracle_rules import reserved_slots
 
 
 def _current_statuses(truth: Truth) -> pl.LazyFrame:
     return latest(truth["courier_statuses"], "courier_id", "occurred_at", "event_id").select("courier_id", "status")
-
-
-def _slots(truth: Truth) -> pl.LazyFrame:
-    """Every reservation, with the business day on which it begins."""
-    used = truth["worked_shifts"].select("reservation_id").drop_nulls().unique().with_columns(is_used=True)
-    return (
-        truth["shift_reservations"]
-        .join(used, on="reservation_id", how="left")
-        .with_columns(pl.col("is_used").fill_null(False), day=business_date(pl.col("starts_at")))
-        .with_columns(is_no_show=~pl.col("is_used") & (pl.col("ends_at") < truth.cutoff))
-    )
 
 
 def _final_points(truth: Truth, slots: pl.LazyFrame) -> pl.LazyFrame:
@@ -39,7 +29,7 @@ def _final_points(truth: Truth, slots: pl.LazyFrame) -> pl.LazyFrame:
 
 
 def oracle(truth: Truth) -> dict[str, pl.LazyFrame]:
-    slots = _slots(truth)
+    slots = reserved_slots(truth)
     listed = (
         slots.filter(pl.col("is_no_show"), pl.col("day").is_between(date(2024, 5, 1), date(2024, 5, 31)))
         .select("courier_id", was_listed=pl.lit(True))

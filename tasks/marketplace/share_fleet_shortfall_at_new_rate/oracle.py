@@ -5,40 +5,11 @@ from datetime import date
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, allocate, dollars
+from fiveboro.tasks.oracle_rules import pay_before_top_ups, pay_shortfall, time_worked
 
 WEEK = ("courier_id", "pay_period_id")
 KEPT, RERUN = (date(2024, 10, 28), date(2024, 11, 4)), (date(2024, 11, 11), date(2024, 11, 18))
 HOURLY_CENTS = 2_144
-
-
-def _time_worked(truth: Truth, periods: pl.LazyFrame) -> pl.LazyFrame:
-    """A row for each courier with time in one of the periods: those whom the minimum pay rule tests."""
-    seconds = (pl.col("ended_at") - pl.col("started_at")).dt.total_seconds()
-    return (
-        truth["shift_segments"]
-        .select(
-            "courier_id",
-            starts_on=pl.col("day").dt.truncate("1w"),
-            trip_seconds=seconds * (pl.col("state") == "trip"),
-            on_call_seconds=seconds * (pl.col("state") == "on_call"),
-        )
-        .group_by("courier_id", "starts_on")
-        .agg(pl.col("trip_seconds", "on_call_seconds").sum())
-        .join(periods, on="starts_on")
-    )
-
-
-def _pay_before_top_ups(truth: Truth) -> pl.LazyFrame:
-    """Each courier's fares, corrections and quest bonuses in each period."""
-    lines = truth["earning_lines"].filter(~pl.col("line_type").is_in(["tip", "tip_change"]))
-    bonuses = truth["quest_enrollments"].filter(pl.col("trips") >= pl.col("target_trips"))
-    amounts = [lines.select(*WEEK, pay="amount_cents"), bonuses.select(*WEEK, pay="bonus_cents")]
-    return pl.concat(amounts).group_by(WEEK).agg(pl.col("pay").sum())
-
-
-def _shortfall(seconds: pl.Expr, hourly_cents: pl.Expr | int, pay: pl.Expr) -> pl.Expr:
-    """The cents by which pay misses the minimum, which rounds up."""
-    return ((seconds * hourly_cents + 3_599) // 3_600 - pay).clip(lower_bound=0)
 
 
 def oracle(truth: Truth) -> dict[str, pl.LazyFrame]:
@@ -50,14 +21,14 @@ def oracle(truth: Truth) -> dict[str, pl.LazyFrame]:
         .select("starts_on", "courier_id", individual="individual_cents", fleet="fleet_cents", extra_due=0)
     )
     pay, individual, on_call = pl.col("pay"), pl.col("individual"), pl.col("on_call_seconds")
-    pool = _shortfall((pl.col("trip_seconds") + on_call).sum(), HOURLY_CENTS, (pay + individual).sum())
+    pool = pay_shortfall((pl.col("trip_seconds") + on_call).sum(), HOURLY_CENTS, (pay + individual).sum())
     extra = individual + pl.col("fleet") - pl.col("individual_cents") - pl.col("fleet_cents")
     rerun = (
-        _time_worked(truth, periods.filter(pl.col("starts_on").is_in(RERUN)))
-        .join(_pay_before_top_ups(truth), on=WEEK, how="left")
+        time_worked(truth, periods.filter(pl.col("starts_on").is_in(RERUN)))
+        .join(pay_before_top_ups(truth), on=WEEK, how="left")
         .join(credited, on=WEEK, how="left")
         .fill_null(0)
-        .with_columns(individual=_shortfall(pl.col("trip_seconds"), HOURLY_CENTS, pay))
+        .with_columns(individual=pay_shortfall(pl.col("trip_seconds"), HOURLY_CENTS, pay))
         .with_columns(pool=pool.over("pay_period_id"))
         .with_columns(fleet=allocate(pl.col("pool"), on_call, ["courier_id"]).over("pay_period_id"))
         .select("starts_on", "courier_id", "individual", "fleet", extra_due=extra.clip(lower_bound=0))

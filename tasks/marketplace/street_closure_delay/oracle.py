@@ -2,11 +2,7 @@
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, new_york, ratio
-
-
-def _seconds(start: str, end: str) -> pl.Expr:
-    return (pl.col(end) - pl.col(start)).dt.total_seconds()
+from fiveboro.tasks.oracle_kit import Truth, new_york, ratio, seconds_between
 
 
 def _rides(truth: Truth) -> pl.LazyFrame:
@@ -17,7 +13,9 @@ def _rides(truth: Truth) -> pl.LazyFrame:
         .join(truth["street_closures"], on="zone_id", how="semi")
         .join(truth["trips"].filter(~pl.col("is_batch")), on="trip_id", how="semi")
         .join(orders.select("order_id", "is_late"), on="order_id")
-        .select("zone_id", "picked_up_at", "is_late", "distance_m", seconds=_seconds("picked_up_at", "at_door_at"))
+        .select(
+            "zone_id", "picked_up_at", "is_late", "distance_m", seconds=seconds_between("picked_up_at", "at_door_at")
+        )
     )
 
 
@@ -31,7 +29,7 @@ def _totals(rides: pl.LazyFrame, windows: pl.LazyFrame, name: str) -> pl.LazyFra
         .group_by("event_id")
         .agg(
             pl.len().alias(name),
-            pl.col("seconds").sum().alias(f"{name}_seconds"),
+            pl.col("seconds").sum().alias(f"{name}seconds_between"),
             (pl.col("distance_m").sum() / 1_000).alias(f"{name}_km"),
             pl.col("is_late").sum().alias(f"{name}_late"),
         )

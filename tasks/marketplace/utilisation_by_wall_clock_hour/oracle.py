@@ -4,22 +4,10 @@ from datetime import date, timedelta
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, business_date, new_york, ratio
+from fiveboro.tasks.oracle_kit import Truth, business_date, by_hour, new_york, ratio
 
 FIRST_DAY, LAST_DAY = date(2024, 10, 18), date(2024, 11, 14)
 MARGIN = timedelta(days=2)
-
-
-def _by_hour(spans: pl.LazyFrame, start: str, end: str) -> pl.LazyFrame:
-    """A row for each clock `hour` that a span touches, with the span's `seconds` inside it."""
-    hour = pl.col("hour")
-    inside = pl.min_horizontal(end, hour + pl.duration(hours=1)) - pl.max_horizontal(start, hour)
-    return (
-        spans.filter(pl.col(end) > pl.col(start))
-        .with_columns(hour=pl.datetime_ranges(pl.col(start).dt.truncate("1h"), end, "1h", closed="left"))
-        .explode("hour")
-        .with_columns(seconds=inside.dt.total_seconds())
-    )
 
 
 def _real_hours() -> pl.LazyFrame:
@@ -37,7 +25,7 @@ def oracle(truth: Truth) -> pl.LazyFrame:
     is_near = pl.col("day").is_between(FIRST_DAY - MARGIN, LAST_DAY + MARGIN)
     segments = truth["shift_segments"].filter(is_near, pl.col("state") != "paused")
     work = (
-        _by_hour(segments.select("courier_id", "state", "started_at", "ended_at"), "started_at", "ended_at")
+        by_hour(segments.select("courier_id", "state", "started_at", "ended_at"), "started_at", "ended_at")
         .group_by("hour")
         .agg(
             pl.col("seconds").sum(),
