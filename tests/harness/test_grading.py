@@ -8,10 +8,11 @@ import fiveboro
 from fiveboro import FiveboroError, Run
 from fiveboro.harness import grading
 from fiveboro.harness.scores import breakdown, funnel, interval
+from fiveboro.report.runs import show_run
 from fiveboro.tasks.keys import by_date
 
 
-def test_each_way_to_fail_has_its_outcome_and_its_place_in_the_funnel(small, tmp_path):
+def test_each_way_to_fail_has_its_outcome_and_its_place_in_the_funnel(small, tmp_path, capsys):
     tasks = [task for task in fiveboro.load_tasks() if task.kind == "query"]
     ordered = next(task for task in tasks if task.ordered)
     right, trapped, wide, *others = [task for task in tasks if task != ordered]
@@ -46,6 +47,9 @@ def test_each_way_to_fail_has_its_outcome_and_its_place_in_the_funnel(small, tmp
     assert list(funnel(run).values())[:2] == [9, 6]
     assert funnel(run)["right answer"] == breakdown(run, "area")[right.area][0] == 1
     assert psutil.Process().children() == children
+    show_run(run)
+    printed = capsys.readouterr().out
+    assert all(task_id in printed for task_id, (_, outcome) in answers.items() if outcome != "pass")
 
     stored = Run.load(tmp_path / "run")
     assert stored == run

@@ -7,16 +7,18 @@ import pyarrow as pa
 import pytest
 
 import fiveboro
+from fiveboro.harness.predictions import read_predictions
 from fiveboro.tasks.derive import oracle_answer
 from fiveboro.tasks.key import Key
 from fiveboro.tasks.keys import by_date, keys_for
 from fiveboro.tasks.trials import canonical_fault
-from fiveboro.warehouse.sandbox.lanes import Lanes
-from fiveboro.warehouse.sandbox.supervisor import Limits
+from fiveboro.warehouse.sandbox.supervisor import Limits, Sandbox
 from fiveboro.warehouse.store import Store
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "predictions.jsonl"
 TASKS = fiveboro.load_tasks()
+# `make audit` runs every canonical form, and `make grade` every example answer.
+SAMPLE = TASKS[::14]
 MEASURES = pl.selectors.numeric() - pl.selectors.ends_with("_id")
 
 
@@ -38,14 +40,9 @@ def test_gold_and_oracle_agree_and_every_trap_fails_by_name(task, keys):
     assert [key.mistake_in(answer) for answer in key.mistaken.values()] == [trap.mistake for trap in task.traps]
 
 
-def test_the_canonical_forms_are_stable_and_give_the_keys(store, keys):
-    limits = Limits.of(store)
-    with Lanes(limits.memory, len(TASKS)) as lanes:
-
-        def check(task):
-            return canonical_fault(keys[task.id], task, lanes.sandbox(store, limits))
-
-        assert {task.id: fault for task, fault in lanes.run("Canonical forms", check, by_date(TASKS)) if fault} == {}
+def test_canonical_forms_give_their_keys(store, keys):
+    with Sandbox(store, Limits.of(store)) as sandbox:
+        assert {canonical_fault(keys[task.id], task, sandbox) for task in by_date(SAMPLE)} == {None}
 
 
 @pytest.mark.parametrize(
@@ -97,11 +94,8 @@ def test_an_action_that_repeats_or_loses_a_row_fails(keys):
             assert not key.judge(key.tables | {name: table[1:]})
 
 
-def test_the_example_gets_the_score_that_its_page_gives(cli, small, keys, tmp_path):
-    printed = cli("grade", EXAMPLE, "--warehouse", small).stdout
-    (folder,) = (tmp_path / "runs").iterdir()
-    run = fiveboro.Run.load(folder)
-    assert (run.unscored, run.total) == (0, len(TASKS))
-    assert f"Score: {run.passed} of {run.total} passed" in printed
-    assert f"{run.passed} of {run.total}" in (EXAMPLE.parent / "README.md").read_text()
-    assert all(word in printed for word in ("difficulty", "funnel", *(r.id for r in run.results if not r.passed)))
+def test_the_example_answers_every_task_and_passes_as_its_page_says(cli, small, keys):
+    assert set(read_predictions(EXAMPLE)) == {task.id for task in TASKS}
+    assert f"{len(TASKS)} of {len(TASKS)}" in (EXAMPLE.parent / "README.md").read_text()
+    printed = cli("grade", EXAMPLE, "--warehouse", small, *(f"--task={task.id}" for task in SAMPLE)).stdout
+    assert all(words in printed for words in (f"Score: {len(SAMPLE)} of {len(SAMPLE)} passed", "difficulty", "funnel"))
