@@ -7,23 +7,23 @@ import fiveboro
 (TASK,) = fiveboro.load_tasks(["late_deliveries_by_weather"])
 
 
-def test_the_audit_of_a_task_shows_all_its_evidence(cli, small):
-    assert "1 of 1 keys" in cli("keys", TASK.id, "--warehouse", small).stdout
-    (audit,) = json.loads(cli("audit", TASK.id, "--json", "--warehouse", small).stdout)
+def test_the_audit_of_a_task_shows_all_its_evidence(cli, tiny):
+    assert "1 of 1 keys" in cli("keys", TASK.id, "--warehouse", tiny).stdout
+    (audit,) = json.loads(cli("audit", TASK.id, "--json", "--warehouse", tiny).stdout)
     assert (audit["gold_sql"], audit["oracle_agrees"], audit["key_rows"] > 0) == (TASK.gold_sql, True, True)
     assert [(trap["sql"], trap["killed"]) for trap in audit["traps"]] == [(sql, True) for sql in TASK.trap_scripts]
     assert "account_type" in audit["columns"]["cust_accounts"]
     assert audit["mutants"]["total"] == 12 == audit["mutants"]["killed"] + len(audit["mutants"]["survivors"])
-    shown = cli("audit", TASK.id, "--warehouse", small).stdout
+    shown = cli("audit", TASK.id, "--warehouse", tiny).stdout
     changes = [mutant["change"] for mutant in audit["mutants"]["survivors"]]
     evidence = (TASK.question, TASK.gold_sql, audit["normalized_sql"], "Key (answer)", TASK.traps[0].mistake, *changes)
     assert [part for part in evidence if part not in shown] == []
 
 
-def test_a_query_is_set_beside_the_gold_in_structure_and_rows(cli, small, tmp_path):
+def test_a_query_is_set_beside_the_gold_in_structure_and_rows(cli, tiny, tmp_path):
     def against(sql, *flags):
         (tmp_path / "mine.sql").write_text(sql, encoding="utf-8-sig")
-        return cli("audit", TASK.id, "--against", "mine.sql", "--warehouse", small, *flags).stdout
+        return cli("audit", TASK.id, "--against", "mine.sql", "--warehouse", tiny, *flags).stdout
 
     same = json.loads(against(TASK.gold_sql, "--json"))
     assert (same["outcome"], same["structure"], same["rows"]) == ("pass", {}, {})

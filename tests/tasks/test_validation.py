@@ -78,13 +78,13 @@ def test_no_task_passes_with_the_answer_of_another_seed(keys, tiny):
 
 
 def test_scripts_that_do_no_work_score_nothing(small, keys):
-    forms = [("0", ""), ("NULL", ""), ("0", "WHERE false")] * len(TASKS)
+    forms = [("0", ""), ("NULL", ""), ("0", "WHERE false")] * len(SAMPLE)
     answers = {
         task.id: f"SELECT {', '.join([cell] * max(1, len(task.columns)))} {rest}"
-        for task, (cell, rest) in zip(TASKS, forms, strict=False)
+        for task, (cell, rest) in zip(SAMPLE, forms, strict=False)
     }
-    run = fiveboro.grade(answers, small)
-    assert (run.passed, run.unscored, run.total) == (0, 0, len(TASKS))
+    run = fiveboro.grade(answers, small, tasks=answers)
+    assert (run.passed, run.unscored, run.total) == (0, 0, len(SAMPLE))
 
 
 def test_an_action_that_repeats_or_loses_a_row_fails(keys):

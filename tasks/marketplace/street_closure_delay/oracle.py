@@ -29,7 +29,7 @@ def _totals(rides: pl.LazyFrame, windows: pl.LazyFrame, name: str) -> pl.LazyFra
         .group_by("event_id")
         .agg(
             pl.len().alias(name),
-            pl.col("seconds").sum().alias(f"{name}seconds_between"),
+            pl.col("seconds").sum().alias(f"{name}_seconds"),
             (pl.col("distance_m").sum() / 1_000).alias(f"{name}_km"),
             pl.col("is_late").sum().alias(f"{name}_late"),
         )
