@@ -1,5 +1,6 @@
 """One spelling of a script: qualified names, canonical table aliases and a fixed layout. It still runs."""
 
+import logging
 import re
 from collections.abc import Iterable, Mapping
 
@@ -10,6 +11,9 @@ from sqlglot.optimizer.qualify import qualify
 from fiveboro.graders.lineage import source_node, sources_of
 
 Schema = Mapping[str, Mapping[str, str]]
+
+# With no handler, sqlglot's warnings would print a model's text to the terminal as it stands.
+logging.getLogger("sqlglot").addHandler(logging.NullHandler())
 
 
 def canonical_sql(sql: str, schema: Schema) -> str:

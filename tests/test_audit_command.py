@@ -23,7 +23,9 @@ def test_the_audit_of_a_task_shows_all_its_evidence(cli, tiny):
 def test_a_query_is_set_beside_the_gold_in_structure_and_rows(cli, tiny, tmp_path):
     def against(sql, *flags):
         (tmp_path / "mine.sql").write_text(sql, encoding="utf-8-sig")
-        return cli("audit", TASK.id, "--against", "mine.sql", "--warehouse", tiny, *flags).stdout
+        done = cli("audit", TASK.id, "--against", "mine.sql", "--warehouse", tiny, *flags)
+        assert "\x1b" not in done.stdout + done.stderr
+        return done.stdout
 
     same = json.loads(against(TASK.gold_sql, "--json"))
     assert (same["outcome"], same["structure"], same["rows"]) == ("pass", {}, {})
@@ -38,7 +40,7 @@ def test_a_query_is_set_beside_the_gold_in_structure_and_rows(cli, tiny, tmp_pat
     }
     assert found["rows"]["answer"]["only_key"]["rows"] != found["rows"]["answer"]["only_query"]["rows"]
     assert TASK.traps[0].mistake in against(TASK.trap_scripts[0])
-    assert all(words in against("SELECT (") for words in ["Verdict: error", "sqlglot cannot read"])
+    assert all(words in against("VACUUM \x1b[2J; SELECT (") for words in ["Verdict: error", "sqlglot cannot read"])
 
 
 @pytest.mark.parametrize("ids", [[], [TASK.id, "monthly_cohort_retention"]])
