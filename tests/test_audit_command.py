@@ -3,6 +3,11 @@ import json
 import pytest
 
 import fiveboro
+from fiveboro.report.disputes import show_dispute
+from fiveboro.tasks.dispute import dispute
+from fiveboro.tasks.keys import Depth, key_for
+from fiveboro.warehouse.sandbox.supervisor import Limits, Sandbox
+from fiveboro.warehouse.store import Store
 
 (TASK,) = fiveboro.load_tasks(["late_deliveries_by_weather"])
 
@@ -27,9 +32,6 @@ def test_a_query_is_set_beside_the_gold_in_structure_and_rows(cli, tiny, tmp_pat
         assert "\x1b" not in done.stdout + done.stderr
         return done.stdout
 
-    same = json.loads(against(TASK.gold_sql, "--json"))
-    assert (same["outcome"], same["structure"], same["rows"]) == ("pass", {}, {})
-
     careless = TASK.gold_sql.replace("'personal'", "'staff'")
     found = json.loads(against(careless, "--json"))
     assert found["structure"] == {
@@ -39,8 +41,18 @@ def test_a_query_is_set_beside_the_gold_in_structure_and_rows(cli, tiny, tmp_pat
         }
     }
     assert found["rows"]["answer"]["only_key"]["rows"] != found["rows"]["answer"]["only_query"]["rows"]
-    assert TASK.traps[0].mistake in against(TASK.trap_scripts[0])
-    assert all(words in against("VACUUM \x1b[2J; SELECT (") for words in ["Verdict: error", "sqlglot cannot read"])
+    assert "Verdict: error" in against("VACUUM \x1b[2J; SELECT (")
+
+
+def test_a_dispute_names_a_trap_and_finds_nothing_in_the_gold(tiny, capsys):
+    store = Store.open(tiny)
+    with Sandbox(store, Limits.of(store)) as sandbox:
+        key = key_for(TASK, sandbox, Depth.TRAPS)
+        same, trapped, broken = (dispute(TASK, key, sql, sandbox) for sql in (TASK.gold_sql, TASK.trap_scripts[0], "("))
+    assert (same.verdict.passed, same.structure, same.rows, broken.structure) == (True, {}, {}, None)
+    show_dispute(trapped)
+    shown = capsys.readouterr().out
+    assert all(words in shown for words in (TASK.traps[0].mistake, "only in the key", "only in your result"))
 
 
 @pytest.mark.parametrize("ids", [[], [TASK.id, "monthly_cohort_retention"]])

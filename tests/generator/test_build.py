@@ -37,36 +37,36 @@ def test_the_tiny_warehouse_is_the_pinned_one(tiny):
     assert fingerprints(tiny) == json.loads(PINNED.read_text())
 
 
-def test_one_worker_killed_and_resumed_gives_the_same_data_as_two(tiny, tmp_path, cli):
-    folder = tmp_path / "resumed"
-    command = [sys.executable, "-m", "fiveboro", "generate", "--scale", "tiny", "--seed", "2", "--out", folder]
-    command += ["--workers", "1"]
+def test_a_replacement_that_is_killed_and_resumed_on_one_worker_gives_the_same_data_as_two(tiny, tiny_copy, cli):
+    """The replaced warehouse has another seed and a file too many, and a script with no main guard resumes."""
+    seed = tiny_copy / "private" / "seed.json"
+    seed.write_text(json.dumps(json.loads(seed.read_text()) | {"seed": 3}))
+    stale = next((tiny_copy / "tables" / "ord_orders").iterdir()) / "part-99.parquet"
+    stale.touch()
+    (tiny_copy / "notes.txt").write_text("mine")
+    command = [sys.executable, "-m", "fiveboro", "generate", "--scale", "tiny", "--seed", "2", "--out", tiny_copy]
+    command += ["--workers", "1", "--replace"]
     with subprocess.Popen(command, env=os.environ | {"POLARS_MAX_THREADS": "7"}, stderr=subprocess.DEVNULL) as build:
-        while build.poll() is None and not list(folder.glob("private/work/days-*.json")):
+        while build.poll() is None and not list(tiny_copy.glob("private/work/days-*.json")):
             time.sleep(0.05)
         build.kill()
-    assert (
-        "Finish it with: fiveboro generate --orders 20000"
-        in cli("sql", "SELECT 1", "--warehouse", folder, status=1).stderr
-    )
-    fiveboro.generate(folder, scale="tiny", workers=1)
-    assert fingerprints(folder) == fingerprints(tiny)
-    assert sorted(path.name for path in (folder / "private").iterdir()) == ["seed.json", "truth", "truth.json"]
+    refusal = cli("sql", "SELECT 1", "--warehouse", tiny_copy, status=1).stderr
+    assert "Finish it with: fiveboro generate --orders 20000" in refusal
 
-
-def test_a_script_with_no_main_guard_replaces_a_warehouse_when_asked(tiny_copy, tiny, tmp_path):
-    (tiny_copy / "notes.txt").write_text("mine")
-    script = tmp_path / "script.py"
+    script = tiny_copy.parent / "script.py"
     script.write_text(
         "import sys, fiveboro\n"
-        "warehouse = fiveboro.generate(sys.argv[1], orders=1000, seed=3, replace=True)\n"
+        "warehouse = fiveboro.generate(sys.argv[1], scale='tiny', workers=1)\n"
         "print(warehouse.sql('SELECT count(*) AS n FROM ord_orders')['n'][0])\n"
     )
-    assert subprocess.check_output([sys.executable, script, tiny_copy], text=True) == "1000\n"
-    assert fingerprints(tiny_copy)["geo_weather_days"] != fingerprints(tiny)["geo_weather_days"]
-    assert (tiny_copy / "notes.txt").read_text() == "mine"
-    listed = sum(len(table["parts"]) for table in manifest(tiny_copy)["tables"].values())
-    assert len(list((tiny_copy / "tables").rglob("*.parquet"))) == listed
+    assert subprocess.check_output([sys.executable, script, tiny_copy], text=True) == "20000\n"
+    assert fingerprints(tiny_copy) == fingerprints(tiny)
+    assert sorted(path.name for path in (tiny_copy / "private").iterdir()) == ["seed.json", "truth", "truth.json"]
+    assert ((tiny_copy / "notes.txt").read_text(), stale.exists()) == ("mine", False)
+
+
+def test_two_seeds_give_different_worlds(tiny, small):
+    assert fingerprints(tiny)["geo_weather_days"] != fingerprints(small)["geo_weather_days"]
 
 
 def test_the_same_warehouse_is_reused_and_another_is_refused(tiny):

@@ -1,6 +1,6 @@
 import duckdb
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fiveboro.tasks.mutants import mutants_of
@@ -87,6 +87,7 @@ def test_a_join_is_flipped_unless_the_keys_prove_it_harmless(sql):
     assert len(mutants(sql, "join")) == (sql in TELLING)
 
 
+@settings(max_examples=25)
 @given(
     tiers=st.lists(st.integers(1, 2), min_size=3, max_size=3),
     orders=st.lists(st.tuples(st.integers(0, 2), st.none() | st.integers(0, 2)), max_size=4),

@@ -9,7 +9,6 @@ from statistics import median
 import pytest
 
 import fiveboro
-from fiveboro.graders.canonical import canonical_sql
 from fiveboro.graders.references import tables_named
 from fiveboro.tasks.suite import ROOT
 from fiveboro.warehouse import declarations
@@ -42,14 +41,6 @@ def test_no_two_questions_are_one_template():
     phrases = {task_id: set(zip(text, text[1:], text[2:], strict=False)) for task_id, text in words.items()}
     alike = [(a, b) for a, b in combinations(phrases, 2) if len(phrases[a] & phrases[b]) > len(phrases[a]) / 2]
     assert alike == []
-
-
-def test_every_canonical_form_is_stable():
-    tables = declarations.tables().values()
-    schema = {table.name: {column.name: column.type for column in table.columns} for table in tables}
-    for task in TASKS:
-        canonical = canonical_sql(task.gold_sql, schema | task.desk)
-        assert canonical_sql(canonical, schema | task.desk) == canonical, task.id
 
 
 def test_no_question_names_a_table():

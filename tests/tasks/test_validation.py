@@ -40,7 +40,7 @@ def test_gold_and_oracle_agree_and_every_trap_fails_by_name(task, keys):
     assert [key.mistake_in(answer) for answer in key.mistaken.values()] == [trap.mistake for trap in task.traps]
 
 
-def test_canonical_forms_give_their_keys(store, keys):
+def test_canonical_forms_are_stable_and_give_their_keys(store, keys):
     with Sandbox(store, Limits.of(store)) as sandbox:
         assert {canonical_fault(keys[task.id], task, sandbox) for task in by_date(SAMPLE)} == {None}
 
