@@ -84,6 +84,8 @@ def _held_whole(source: Source | None, names: tuple[str, ...], tables: Tables) -
 
 def _qualifies_away(query: exp.Expr, columns: list[exp.Column]) -> bool:
     """Keeping the first row of each partition loses no value of the partition's keys."""
+    if (distinct := query.args.get("distinct")) and distinct.args.get("on"):
+        return True
     if not (clause := query.args.get("qualify")):
         return False
     test = clause.this

@@ -35,6 +35,7 @@ HARMLESS = [
     "WITH a AS (SELECT store FROM orders UNION ALL SELECT id FROM stores) FROM a JOIN stores s ON s.id = a.store",
 ]
 TELLING = [
+    "WITH a AS (SELECT DISTINCT ON (day) store FROM orders) FROM orders o JOIN a ON a.store = o.store",
     "FROM stores s JOIN orders o ON o.store = s.id",
     "FROM orders o JOIN stores s ON s.id = o.rival",
     "FROM orders o JOIN stores s ON s.id = o.store AND s.tier = 1",

@@ -159,15 +159,3 @@ PROMOTION_RULES = table(
     value=Text("Its value"),
     created_at=Utc("When it was set"),
 )
-
-PROMO_CODES = table(
-    "promo_codes",
-    "a code for a promotion",
-    key="code_id",
-    recorded="created_at",
-    code_id=Int("The code"),
-    promotion_id=Int("The promotion"),
-    code=Text("What the customer enters"),
-    channel=Text("The channel that hands it out", null="for the main code"),
-    created_at=Utc("When it was made"),
-)
