@@ -50,6 +50,8 @@ def _verdicts(truth: Truth, arms: pl.LazyFrame) -> pl.LazyFrame:
             failure_rate=ratio(pl.col("failed").sum(), pl.col("orders").sum()),
         )
         .join(finished, on="variant_id")
+        .collect(engine="streaming")
+        .lazy()
     )
     gain = pl.col("mean") - pl.col("mean_control")
     z = ratio(gain, (pl.col("variance") + pl.col("variance_control")).sqrt())

@@ -9,12 +9,9 @@ STAGES = {"assigned": "assignment_error_seconds", "picked_up": "pickup_error_sec
 
 
 def _errors(truth: Truth, model: str) -> pl.LazyFrame:
-    """A model's error for each delivery and stage, in a column named for the model."""
+    """A model's errors for each delivery, in columns such as `v1_assigned`."""
     errors = truth["eta_errors"].filter(pl.col("model_version") == model)
-    return pl.concat(
-        errors.select("delivery_id", pl.col(column).alias(model), stage=pl.lit(stage))
-        for stage, column in STAGES.items()
-    )
+    return errors.select("delivery_id", **{f"{model}_{stage}": column for stage, column in STAGES.items()})
 
 
 def _deliveries(truth: Truth) -> pl.LazyFrame:
@@ -48,14 +45,11 @@ def _p90(values: pl.Expr) -> pl.Expr:
     return values.sort().get((pl.len().cast(pl.Int64) * 9 - 1) // 10)
 
 
-def oracle(truth: Truth) -> pl.LazyFrame:
-    v1, v2, spare = pl.col("v1"), pl.col("v2"), pl.col("spare")
+def _figures(both: pl.LazyFrame, stage: str) -> pl.DataFrame:
+    v1, v2, spare = pl.col(f"v1_{stage}"), pl.col(f"v2_{stage}"), pl.col("spare")
     is_late, v1_warns, v2_warns = spare < 0, v1 > spare, v2 > spare
     return (
-        _errors(truth, "v1")
-        .join(_errors(truth, "v2"), on=["delivery_id", "stage"])
-        .join(_deliveries(truth), on="delivery_id")
-        .group_by("stage", "weather", "place")
+        both.group_by(pl.lit(stage).alias("stage"), "weather", "place")
         .agg(
             deliveries=pl.len(),
             v1_mean_error=v1.mean(),
@@ -67,4 +61,10 @@ def oracle(truth: Truth) -> pl.LazyFrame:
             warned_only_by_v2=(is_late & v2_warns & ~v1_warns).sum(),
             v2_false_warnings=(~is_late & v2_warns).sum(),
         )
+        .collect(engine="streaming")
     )
+
+
+def oracle(truth: Truth) -> pl.LazyFrame:
+    both = _errors(truth, "v1").join(_errors(truth, "v2"), on="delivery_id").join(_deliveries(truth), on="delivery_id")
+    return pl.concat([_figures(both, stage) for stage in STAGES]).lazy()
