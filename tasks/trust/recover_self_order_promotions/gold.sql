@@ -6,16 +6,27 @@ WITH shared_cards AS (
     QUALIFY count(*) OVER (PARTITION BY fingerprint) >= 2
 ),
 
-self_orders AS (
-    SELECT DISTINCT o.store_id, o.order_id
+card_orders AS (
+    SELECT k.fingerprint, o.store_id, o.order_id, o.account_id, o.fulfillment
     FROM ord_orders AS o
     JOIN shared_cards AS k ON k.account_id = o.account_id
     WHERE o.placed_at < TIMESTAMP '2024-11-30 09:00:00'
         AND o.order_id IN (SELECT order_id FROM ord_status_events WHERE status IN ('delivered', 'collected'))
-    WINDOW card AS (PARTITION BY o.store_id, k.fingerprint)
-    QUALIFY count(*) OVER card >= 10
-        AND count(DISTINCT o.account_id) OVER card >= 2
-        AND 4 * count(*) FILTER (WHERE o.fulfillment = 'pickup') OVER card >= 3 * count(*) OVER card
+),
+
+own_cards AS (
+    SELECT o.store_id, o.fingerprint
+    FROM card_orders AS o
+    GROUP BY o.store_id, o.fingerprint
+    HAVING count(*) >= 10
+        AND count(DISTINCT o.account_id) >= 2
+        AND 4 * count(*) FILTER (WHERE o.fulfillment = 'pickup') >= 3 * count(*)
+),
+
+self_orders AS (
+    SELECT DISTINCT o.store_id, o.order_id
+    FROM card_orders AS o
+    JOIN own_cards AS k ON k.store_id = o.store_id AND k.fingerprint = o.fingerprint
 ),
 
 costs AS (
