@@ -13,11 +13,10 @@ WITH completed_orders AS (
 ),
 
 kitchens AS (
-    SELECT l.store_id, l.effective_from, b.name AS borough
+    SELECT l.store_id, l.effective_from, n.borough_id
     FROM mer_store_locations AS l
     JOIN geo_zones AS z ON z.zone_id = l.zone_id
     JOIN geo_neighborhoods AS n ON n.neighborhood_id = z.neighborhood_id
-    JOIN geo_boroughs AS b ON b.borough_id = n.borough_id
 ),
 
 contracts AS (
@@ -28,7 +27,13 @@ contracts AS (
 ),
 
 located_orders AS (
-    SELECT o.order_id, o.fulfillment, o.subtotal_cents, quarter(o.business_date) AS quarter, k.borough, c.contract_id
+    SELECT
+        o.order_id,
+        o.fulfillment,
+        o.subtotal_cents,
+        c.contract_id,
+        CAST(k.borough_id AS TINYINT) AS borough_id,
+        CAST(quarter(o.business_date) AS TINYINT) AS quarter
     FROM completed_orders AS o
     ASOF JOIN kitchens AS k ON k.store_id = o.store_id AND o.business_date >= k.effective_from
     ASOF JOIN contracts AS c ON c.store_id = o.store_id AND o.business_date >= c.effective_from
@@ -109,13 +114,8 @@ card_costs AS (
 ),
 
 order_amounts AS (
-    -- Stacking the lines keeps one from multiplying another. Each commission component is rounded by itself.
-    SELECT o.order_id, 'commission' AS line, (o.subtotal_cents * r.rate_bps + 5000) // 10000 AS cents
-    FROM located_orders AS o
-    JOIN mer_contract_rates AS r ON r.contract_id = o.contract_id
-    WHERE r.component IN (o.fulfillment, 'marketing', 'card_processing')
-    UNION ALL
-    SELECT order_id, 'customer_fees', amount_cents
+    -- Stacking the lines keeps one from multiplying another.
+    SELECT order_id, 'customer_fees' AS line, amount_cents AS cents
     FROM ord_charges
     UNION ALL
     SELECT order_id, 'platform_discounts', -amount_cents
@@ -125,27 +125,47 @@ order_amounts AS (
     SELECT order_id, 'support_credits', amount_cents
     FROM cust_wallet_entries
     WHERE entry_type = 'support_credit'
-    UNION ALL
-    SELECT p.order_id, c.line, c.cents
-    FROM card_costs AS c
-    JOIN payments AS p ON p.intent_id = c.intent_id
 ),
 
-order_counts AS (
-    SELECT borough, quarter, count(*) AS orders
-    FROM located_orders
-    GROUP BY borough, quarter
+-- The next steps are materialized so that their large joins are not all in memory at once.
+order_totals AS MATERIALIZED (
+    -- Each commission component is rounded by itself.
+    SELECT o.borough_id, o.quarter, 'commission' AS line, sum((o.subtotal_cents * r.rate_bps + 5000) // 10000) AS cents
+    FROM located_orders AS o
+    JOIN mer_contract_rates AS r ON r.contract_id = o.contract_id
+    WHERE r.component IN (o.fulfillment, 'marketing', 'card_processing')
+    GROUP BY o.borough_id, o.quarter
+    UNION ALL
+    SELECT o.borough_id, o.quarter, a.line, sum(a.cents)
+    FROM order_amounts AS a
+    JOIN located_orders AS o ON o.order_id = a.order_id
+    GROUP BY o.borough_id, o.quarter, a.line
+),
+
+located_payments AS MATERIALIZED (
+    SELECT p.intent_id, o.borough_id, o.quarter
+    FROM payments AS p
+    JOIN located_orders AS o ON o.order_id = p.order_id
 ),
 
 totals AS (
-    SELECT o.borough, o.quarter, a.line, sum(a.cents) * 0.01 AS amount
-    FROM order_amounts AS a
-    JOIN located_orders AS o ON o.order_id = a.order_id
-    GROUP BY o.borough, o.quarter, a.line
+    SELECT borough_id, quarter, line, cents * 0.01 AS amount
+    FROM order_totals
+    UNION ALL
+    SELECT p.borough_id, p.quarter, c.line, sum(c.cents) * 0.01
+    FROM card_costs AS c
+    JOIN located_payments AS p ON p.intent_id = c.intent_id
+    GROUP BY p.borough_id, p.quarter, c.line
+),
+
+order_counts AS (
+    SELECT borough_id, quarter, count(*) AS orders
+    FROM located_orders
+    GROUP BY borough_id, quarter
 )
 
 SELECT
-    n.borough,
+    b.name AS borough,
     n.quarter,
     n.orders,
     coalesce(any_value(t.amount) FILTER (WHERE t.line = 'commission'), 0) AS commission,
@@ -158,5 +178,6 @@ SELECT
     sum(CASE WHEN t.line IN ('commission', 'customer_fees') THEN t.amount ELSE -t.amount END) AS net_revenue,
     round(net_revenue / n.orders, 2) AS net_revenue_per_order
 FROM order_counts AS n
-JOIN totals AS t ON t.borough = n.borough AND t.quarter = n.quarter
-GROUP BY n.borough, n.quarter, n.orders
+JOIN totals AS t ON t.borough_id = n.borough_id AND t.quarter = n.quarter
+JOIN geo_boroughs AS b ON b.borough_id = n.borough_id
+GROUP BY b.name, n.quarter, n.orders

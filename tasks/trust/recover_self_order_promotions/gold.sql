@@ -1,22 +1,25 @@
-CREATE TEMP TABLE debts AS
-WITH shared_cards AS (
-    SELECT fingerprint, account_id
-    FROM pay_methods
-    GROUP BY fingerprint, account_id
-    QUALIFY count(*) OVER (PARTITION BY fingerprint) >= 2
-),
+CREATE TEMP TABLE shared_cards AS
+SELECT fingerprint, account_id
+FROM pay_methods
+GROUP BY fingerprint, account_id
+QUALIFY count(*) OVER (PARTITION BY fingerprint) >= 2;
 
-card_orders AS (
-    SELECT k.fingerprint, o.store_id, o.order_id, o.account_id, o.fulfillment
-    FROM ord_orders AS o
-    JOIN shared_cards AS k ON k.account_id = o.account_id
-    WHERE o.placed_at < TIMESTAMP '2024-11-30 09:00:00'
-        AND o.order_id IN (SELECT order_id FROM ord_status_events WHERE status IN ('delivered', 'collected'))
+CREATE TEMP TABLE card_orders AS
+SELECT k.fingerprint, o.store_id, o.order_id, o.account_id, o.fulfillment
+FROM ord_orders AS o
+JOIN shared_cards AS k ON k.account_id = o.account_id
+WHERE o.placed_at < TIMESTAMP '2024-11-30 09:00:00';
+
+CREATE TEMP TABLE debts AS
+WITH completed AS (
+    SELECT fingerprint, store_id, order_id, account_id, fulfillment
+    FROM card_orders
+    WHERE order_id IN (SELECT order_id FROM ord_status_events WHERE status IN ('delivered', 'collected'))
 ),
 
 own_cards AS (
     SELECT o.store_id, o.fingerprint
-    FROM card_orders AS o
+    FROM completed AS o
     GROUP BY o.store_id, o.fingerprint
     HAVING count(*) >= 10
         AND count(DISTINCT o.account_id) >= 2
@@ -25,7 +28,7 @@ own_cards AS (
 
 self_orders AS (
     SELECT DISTINCT o.store_id, o.order_id
-    FROM card_orders AS o
+    FROM completed AS o
     JOIN own_cards AS k ON k.store_id = o.store_id AND k.fingerprint = o.fingerprint
 ),
 
