@@ -13,7 +13,11 @@ WITH completed_orders AS (
 ),
 
 kitchens AS (
-    SELECT l.store_id, l.effective_from, n.borough_id
+    SELECT
+        l.store_id,
+        l.effective_from,
+        lead(l.effective_from, 1, 'infinity') OVER (PARTITION BY l.store_id ORDER BY l.effective_from) AS left_on,
+        n.borough_id
     FROM mer_store_locations AS l
     JOIN geo_zones AS z ON z.zone_id = l.zone_id
     JOIN geo_neighborhoods AS n ON n.neighborhood_id = z.neighborhood_id
@@ -21,22 +25,31 @@ kitchens AS (
 
 contracts AS (
     -- A correction shares its date with the contract that it replaces.
-    SELECT contract_id, store_id, effective_from
+    SELECT
+        arg_max(contract_id, recorded_at) AS contract_id,
+        store_id,
+        effective_from,
+        lead(effective_from, 1, 'infinity') OVER (PARTITION BY store_id ORDER BY effective_from) AS replaced_on
     FROM mer_contracts
-    QUALIFY row_number() OVER (PARTITION BY store_id, effective_from ORDER BY recorded_at DESC) = 1
+    GROUP BY store_id, effective_from
 ),
 
-located_orders AS (
+-- Three steps are materialized so that their large joins are not all in memory at once.
+located_orders AS MATERIALIZED (
+    -- Each commission component is rounded by itself.
     SELECT
         o.order_id,
-        o.fulfillment,
-        o.subtotal_cents,
-        c.contract_id,
         CAST(k.borough_id AS TINYINT) AS borough_id,
-        CAST(quarter(o.business_date) AS TINYINT) AS quarter
+        CAST(quarter(o.business_date) AS TINYINT) AS quarter,
+        CAST(sum((o.subtotal_cents * r.rate_bps + 5000) // 10000) AS INTEGER) AS commission_cents
     FROM completed_orders AS o
-    ASOF JOIN kitchens AS k ON k.store_id = o.store_id AND o.business_date >= k.effective_from
-    ASOF JOIN contracts AS c ON c.store_id = o.store_id AND o.business_date >= c.effective_from
+    JOIN kitchens AS k
+        ON k.store_id = o.store_id AND o.business_date >= k.effective_from AND o.business_date < k.left_on
+    JOIN contracts AS c
+        ON c.store_id = o.store_id AND o.business_date >= c.effective_from AND o.business_date < c.replaced_on
+    JOIN mer_contract_rates AS r ON r.contract_id = c.contract_id
+    WHERE r.component IN (o.fulfillment, 'marketing', 'card_processing')
+    GROUP BY ALL
 ),
 
 payments AS (
@@ -127,14 +140,10 @@ order_amounts AS (
     WHERE entry_type = 'support_credit'
 ),
 
--- The next steps are materialized so that their large joins are not all in memory at once.
 order_totals AS MATERIALIZED (
-    -- Each commission component is rounded by itself.
-    SELECT o.borough_id, o.quarter, 'commission' AS line, sum((o.subtotal_cents * r.rate_bps + 5000) // 10000) AS cents
-    FROM located_orders AS o
-    JOIN mer_contract_rates AS r ON r.contract_id = o.contract_id
-    WHERE r.component IN (o.fulfillment, 'marketing', 'card_processing')
-    GROUP BY o.borough_id, o.quarter
+    SELECT borough_id, quarter, 'commission' AS line, sum(commission_cents) AS cents
+    FROM located_orders
+    GROUP BY borough_id, quarter
     UNION ALL
     SELECT o.borough_id, o.quarter, a.line, sum(a.cents)
     FROM order_amounts AS a

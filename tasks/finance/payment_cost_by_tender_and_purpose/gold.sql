@@ -6,19 +6,22 @@ WITH orders AS (
 ),
 
 captures AS (
-    SELECT 'pay_captures' AS source_table, c.capture_id AS source_id, a.intent_id
+    SELECT c.capture_id, a.intent_id
     FROM pay_captures AS c
     JOIN pay_attempts AS a ON a.attempt_id = c.attempt_id
-    UNION ALL
-    SELECT 'pay_legacy_transactions', row_id, intent_id
-    FROM pay_legacy_transactions
 ),
 
 capture_fees AS (
     -- Each capture has one fee, taken at that instant. No other row has one, replayed copies included.
     SELECT c.intent_id, f.amount_cents AS fee_cents, f.assessed_at AS captured_at
-    FROM captures AS c
-    JOIN pay_processor_fees AS f ON f.source_table = c.source_table AND f.source_id = c.source_id
+    FROM pay_processor_fees AS f
+    JOIN captures AS c ON c.capture_id = f.source_id
+    WHERE f.source_table = 'pay_captures'
+    UNION ALL
+    SELECT t.intent_id, f.amount_cents, f.assessed_at
+    FROM pay_processor_fees AS f
+    JOIN pay_legacy_transactions AS t ON t.row_id = f.source_id
+    WHERE f.source_table = 'pay_legacy_transactions'
 ),
 
 purposes AS (
@@ -48,7 +51,7 @@ coded_refunds AS (
         r.amount_cents,
         CAST((r.refunded_at AT TIME ZONE 'UTC' AT TIME ZONE 'America/New_York') - INTERVAL 4 HOUR AS DATE) AS day
     FROM pay_refunds AS r
-    JOIN captures AS c ON c.source_table = 'pay_captures' AND c.source_id = r.capture_id
+    JOIN captures AS c ON c.capture_id = r.capture_id
     UNION ALL
     SELECT intent_id, reason_code, CAST(-amount * 100 AS BIGINT), CAST(processed_local - INTERVAL 4 HOUR AS DATE)
     FROM pay_legacy_transactions

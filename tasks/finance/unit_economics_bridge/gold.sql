@@ -114,10 +114,20 @@ order_entries AS (
     SELECT order_id, 'credits' AS line, -amount_cents AS cents
     FROM cust_wallet_entries
     WHERE entry_type = 'support_credit'
-    UNION ALL
-    SELECT i.order_id, e.line, e.cents
-    FROM payment_entries AS e
-    JOIN order_intents AS i ON i.intent_id = e.intent_id
+),
+
+-- The next steps are materialized so that their large joins are not all in memory at once.
+order_totals AS MATERIALIZED (
+    SELECT o.quarter, e.line, sum(e.cents) AS cents
+    FROM order_entries AS e
+    JOIN completed_orders AS o ON o.order_id = e.order_id
+    GROUP BY o.quarter, e.line
+),
+
+quarter_intents AS MATERIALIZED (
+    SELECT i.intent_id, o.quarter
+    FROM order_intents AS i
+    JOIN completed_orders AS o ON o.order_id = i.order_id
 ),
 
 term_progress AS (
@@ -164,9 +174,12 @@ dated_entries AS (
 ),
 
 entries AS (
-    SELECT o.quarter, e.line, e.cents
-    FROM order_entries AS e
-    JOIN completed_orders AS o ON o.order_id = e.order_id
+    SELECT quarter, line, cents
+    FROM order_totals
+    UNION ALL
+    SELECT i.quarter, e.line, e.cents
+    FROM payment_entries AS e
+    JOIN quarter_intents AS i ON i.intent_id = e.intent_id
     UNION ALL
     SELECT o.quarter, 'cancelled_food' AS line, CAST(-j.amount * 100 AS BIGINT) AS cents
     FROM stl_adjustments AS j

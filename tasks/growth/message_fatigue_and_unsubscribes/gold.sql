@@ -10,6 +10,7 @@ WITH responses AS (
 ),
 
 delivered AS (
+    -- Pressure and blame reach a week past either end of the quarter.
     SELECT
         m.message_id,
         m.account_id,
@@ -23,6 +24,14 @@ delivered AS (
     JOIN cust_accounts AS a ON a.account_id = m.account_id
     LEFT JOIN responses AS r ON r.message_id = m.message_id
     WHERE a.account_type = 'personal' AND r.is_bounced IS NOT TRUE
+        AND m.sent_at >= TIMESTAMP '2024-06-24 08:00:00' AND m.sent_at < TIMESTAMP '2024-10-08 08:00:00'
+),
+
+answered AS (
+    SELECT m.message_id, m.account_id, m.channel, m.sent_at, r.clicked_at, r.unsubscribed_at
+    FROM mkt_messages AS m
+    JOIN responses AS r ON r.message_id = m.message_id
+    WHERE r.clicked_at IS NOT NULL OR r.unsubscribed_at IS NOT NULL
 ),
 
 quiet_opt_outs AS (
@@ -31,7 +40,7 @@ quiet_opt_outs AS (
     WHERE NOT c.is_granted
         AND NOT EXISTS (
             SELECT 1
-            FROM delivered AS d
+            FROM answered AS d
             WHERE d.account_id = c.account_id AND d.channel = c.channel AND d.unsubscribed_at = c.recorded_at
         )
 ),
@@ -46,7 +55,7 @@ blamed AS (
 
 clicks AS (
     SELECT account_id, clicked_at, arg_max(message_id, sent_at) AS message_id
-    FROM delivered
+    FROM answered
     WHERE clicked_at IS NOT NULL
     GROUP BY account_id, clicked_at
 ),

@@ -19,7 +19,7 @@ WITH dropoffs AS (
         AND o.placed_at < TIMESTAMP '2024-10-01 08:00:00'
 ),
 
-payments AS (
+payments AS NOT MATERIALIZED (
     SELECT intent_id, source_id AS order_id, processor_id
     FROM pay_intents
     WHERE source_type = 'order'
@@ -72,6 +72,15 @@ cut_tips AS (
     GROUP BY t.order_id, t.amount
 ),
 
+claim_costs AS MATERIALIZED (
+    SELECT c.order_id, r.amount AS refund, w.amount AS credit, b.amount AS chargeback, b.fees, t.amount AS tip_lost
+    FROM claimed AS c
+    LEFT JOIN refunds AS r ON r.order_id = c.order_id
+    LEFT JOIN sup_resolutions AS w ON w.order_id = c.order_id AND w.remedy = 'credit'
+    LEFT JOIN chargebacks AS b ON b.order_id = c.order_id
+    LEFT JOIN cut_tips AS t ON t.order_id = c.order_id
+),
+
 classes AS (
     SELECT
         CASE
@@ -83,17 +92,13 @@ classes AS (
         END AS evidence,
         count(*) AS orders,
         count(c.order_id) AS claimed_orders,
-        coalesce(sum(r.amount), 0) AS refunds,
-        coalesce(sum(w.amount), 0) AS credits,
-        coalesce(sum(b.amount), 0) AS chargebacks,
-        coalesce(sum(b.fees), 0) AS chargeback_fees,
-        coalesce(sum(t.amount), 0) AS tips_lost
+        coalesce(sum(c.refund), 0) AS refunds,
+        coalesce(sum(c.credit), 0) AS credits,
+        coalesce(sum(c.chargeback), 0) AS chargebacks,
+        coalesce(sum(c.fees), 0) AS chargeback_fees,
+        coalesce(sum(c.tip_lost), 0) AS tips_lost
     FROM dropoffs AS d
-    LEFT JOIN claimed AS c ON c.order_id = d.order_id
-    LEFT JOIN refunds AS r ON r.order_id = c.order_id
-    LEFT JOIN sup_resolutions AS w ON w.order_id = c.order_id AND w.remedy = 'credit'
-    LEFT JOIN chargebacks AS b ON b.order_id = c.order_id
-    LEFT JOIN cut_tips AS t ON t.order_id = c.order_id
+    LEFT JOIN claim_costs AS c ON c.order_id = d.order_id
     GROUP BY evidence
 )
 
