@@ -84,6 +84,13 @@ def test_the_estimate_of_the_disk_is_above_the_truth_and_near_it(small):
     assert size < Size(200_000).bytes_on_disk < 2 * size
 
 
+@pytest.mark.parametrize(
+    ("orders", "megabytes"), [(1_000, 44), (20_000, 76), (200_000, 303), (2_000_000, 2_310), (81_000_000, 76_100)]
+)
+def test_the_estimate_of_the_disk_covers_the_measured_height_of_a_build(orders, megabytes):
+    assert megabytes < Size(orders).bytes_on_disk / 1e6 < 2 * megabytes
+
+
 @pytest.mark.parametrize(("cores", "gib", "workers"), [(64, 16, 4), (2, 64, 2), (8, 1, 1)])
 def test_workers_are_as_many_as_cores_and_memory_allow(monkeypatch, cores, gib, workers):
     memory = pool.psutil.virtual_memory()._replace(available=gib * 2**30)
