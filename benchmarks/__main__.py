@@ -1,9 +1,10 @@
-"""Runs the parts that are named, or all but those at full scale. Nothing else should be using the machine."""
+"""Runs the parts that are named, or all but the longest. Nothing else should be using the machine."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
-from benchmarks import comparing, full_scale, generation, grading, proxy, rewards
+from benchmarks import at_scale, comparing, generation, grading, proxy, rewards
 
 USUAL = {
     "compare": comparing.beside_sets,
@@ -14,7 +15,13 @@ USUAL = {
     "rewards": rewards.beside_duckdb,
     "proxy": proxy.beside_execution,
 }
-PARTS = USUAL | {"full": full_scale.build, "full-verify": full_scale.verify, "full-keys": full_scale.keys}
+PARTS = USUAL | {
+    "large-verify": partial(at_scale.verify, scale="large"),
+    "large-keys": partial(at_scale.keys, scale="large"),
+    "full": at_scale.build_full,
+    "full-verify": partial(at_scale.verify, scale="full"),
+    "full-keys": partial(at_scale.keys, scale="full"),
+}
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
