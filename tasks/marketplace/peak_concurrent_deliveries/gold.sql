@@ -60,11 +60,12 @@ peaks AS (
 
 busy AS (
     -- A stretch begins wherever the load was below half just before.
+    -- A running count(*) FILTER would take time that grows with the square of the rows.
     SELECT
         l.borough,
         l.month,
         l.seconds,
-        count(*) FILTER (WHERE l.open_before * 2 < p.peak) OVER in_order AS stretch
+        count_if(l.open_before * 2 < p.peak) OVER in_order AS stretch
     FROM loads AS l
     JOIN peaks AS p ON p.borough = l.borough AND p.month = l.month
     WHERE l.open_count * 2 >= p.peak
