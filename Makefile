@@ -28,8 +28,9 @@ bench: $(INSTALLED)
 	@$(PIP) install --no-compile --constraint constraints.txt --editable '.[bench]'
 	$(BIN)/python -m benchmarks $(PARTS)
 
+# The tests start many interpreters, and each would otherwise compile its imports again.
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # mypy cannot follow the folder mapping of pyproject.toml, so it reads the package from a tree of links.
 lint: $(INSTALLED)
