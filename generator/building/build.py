@@ -17,7 +17,7 @@ from fiveboro.runtime.jobs.progress import notify
 from fiveboro.warehouse.storage.manifest import FORMAT_VERSION, SEAL, Manifest
 
 # Raise this whenever a seed yields different data.
-DATA_VERSION = 5
+DATA_VERSION = 6
 
 
 @dataclass(frozen=True)

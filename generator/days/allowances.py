@@ -17,14 +17,14 @@ CREDITED_AT = instant_at(month_start(col.month, 1) + 11, 7 * HOUR)
 def sponsorships(placements: Frame, company_staff: Frame, meal_policies: Frame, companies: Frame, dice: Dice) -> Frame:
     """An employee's first claim of a weekday, within the company's hours and with no stored value on the order."""
     frame = placements.filter(col.wallet_cents + col.gift_cents == 0, iso_weekday(col.day) <= 5)
-    frame = frame.select("order_id", "account_id", "day", "placed_at")
+    frame = frame.select("order_id", "order_key", "account_id", "day", "placed_at")
     frame = attach(frame, company_staff, "account_id", "company_id", "joined_day", "left_day").drop_nulls("company_id")
     frame = frame.filter(col.day.is_between("joined_day", "left_day", closed="left"))
     terms = "meal_policy_id", "covered_bps", "from_hour", "to_hour"
     frame = in_force(frame, meal_policies, "company_id", "day", *terms, allowance_cap_cents="cap_cents")
     hour = wall_clock(col.placed_at) % DAY // HOUR
     frame = frame.filter(
-        hour.is_between("from_hour", "to_hour", closed="left"), dice.by("order_id").chance("claims", 0.92)
+        hour.is_between("from_hour", "to_hour", closed="left"), dice.by("order_key").chance("claims", 0.92)
     )
     frame = frame.filter(pl.struct("account_id", "day").is_first_distinct())
     return attach(frame, companies, "company_id", "is_tax_exempt").select(

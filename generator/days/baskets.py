@@ -19,11 +19,12 @@ _THANKSGIVING = day_number("2024-11-28")
 @fact
 def picks(placements: Frame, dish_ladder: Frame, item_prices: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """The first line is a main. Its quantity rises if need be to reach the minimum, or the stored value applied."""
-    order, roll = dice.by("order_id"), dice.by("order_id", "position")
+    order, roll = dice.by("order_key"), dice.by("order_key", "position")
     extra = (col.day == _THANKSGIVING) & order.chance("feast", 0.4)
     count = order.choice("lines", {1: 17, 2: 30, 3: 26, 4: 15, 5: 8, 6: 4}) + extra
     floor = pl.max_horizontal(col.wallet_cents + col.gift_cents, MINIMUM_SUBTOTAL_CENTS)
-    frame = repeated(placements.select("order_id", "store_id", "day", "placed_at", floor=floor), count, "position")
+    frame = placements.select("order_id", "order_key", "store_id", "day", "placed_at", floor=floor)
+    frame = repeated(frame, count, "position")
     course = when(col.position == 0).then(0).otherwise(roll.choice("course", {0: 24, 1: 38, 2: 11, 3: 27}))
     frame = frame.with_columns(section_id=(col.store_id - 1) * len(COURSES) + course + 1)
     frame = _with_items(frame, dish_ladder, roll).filter(_is_new_in_order())
@@ -49,8 +50,8 @@ def _with_items(frame: Frame, dish_ladder: Frame, roll: Dice) -> Frame:
 
 @fact
 def line_options(picks: Frame, item_option_groups: Frame, options: Frame, dice: Dice) -> Frame:
-    roll = dice.by("line_id", "kind")
-    offered = picks.select("line_id", "item_id", "placed_at").join(
+    roll = dice.by("order_key", "position", "kind")
+    offered = picks.select("line_id", "order_key", "position", "item_id", "placed_at").join(
         item_option_groups.select("item_id", "kind", "option_group_id"), on="item_id"
     )
     chosen = offered.filter((col.kind == 0) | roll.chance("chosen", 0.3))
@@ -69,7 +70,7 @@ def lines(picks: Frame, line_options: Frame) -> Frame:
 @fact
 def substitutions(lines: Frame, orders: Frame, items: Frame, dice: Dice) -> Frame:
     """A store that has run out sends its neighbour on the menu. It may drop a line that is not the first."""
-    roll = dice.by("line_id")
+    roll = dice.by("order_key", "position")
     frame = lines.filter(roll.chance("ran out", 0.012))
     frame = attach(frame, orders, "order_id", "confirmed_at", "ready_at", "is_cancelled", "card_cents", "tip_cents")
     frame = frame.filter(~col.is_cancelled).filter(col.order_id.is_first_distinct())

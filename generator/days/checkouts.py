@@ -32,7 +32,7 @@ def situations(
     dice: Dice,
 ) -> Frame:
     """Each order's address, device, app version and card, and its distance from the kitchen."""
-    roll = dice.by("order_id")
+    roll = dice.by("order_key")
     frame = attach(attach(placements, accounts, "account_id", "role"), habits, "account_id", "^(first|second)_.*$")
 
     def usual(name: str, switched: float) -> pl.Expr:
@@ -83,7 +83,7 @@ def checkouts(
     account_arms: Frame,
     dice: Dice,
 ) -> Frame:
-    roll = dice.by("order_id")
+    roll = dice.by("order_key")
     baskets = totals(lines, ["order_id"], subtotal_cents=col.amount_cents.sum(), units=col.quantity.sum())
     frame = attach(joined(situations, baskets, "order_id"), stores, "store_id", "prep_seconds", "charges_for_bags")
     frame = attach(frame, accounts, "account_id", "generosity")

@@ -17,7 +17,8 @@ _BATCHED_SHARE = 0.125
 _LONGEST_BATCH_WAIT = 1_080
 _REQUEST_SECONDS = 20
 _PLACES = ("latitude", "longitude", "store_latitude", "store_longitude")
-_STOP = ("order_id", "account_id", "is_false_claim", "is_resent", "requested_at", "confirmed_at", "ready_at", *_PLACES)
+_ORDER = ("order_id", "order_key", "account_id", "is_false_claim", "is_resent")
+_STOP = (*_ORDER, "requested_at", "confirmed_at", "ready_at", *_PLACES)
 
 
 @fact
@@ -26,6 +27,7 @@ def dispatched_orders(cooking: Frame, zones: Frame) -> Frame:
     frame = cooking.select(
         *("order_id", "account_id", "store_id", "day", "is_pickup", "is_false_claim", "courier_delay", *_PLACES),
         *("confirmed_at", "ready_at", "promised_at", "cancelled_at", "cancel_reason", "dropoff_zone_id", "distance_m"),
+        "order_key",
         "complaint",
         zone_id="store_zone_id",
         requested_at=col.released_at + _REQUEST_SECONDS,
@@ -45,12 +47,13 @@ def routes(dispatched_orders: Frame, dice: Dice) -> Frame:
     wait = col.next_ready_at - col.ready_at
     can_pair = (col.day == col.next_day) & (col.neighborhood_id == col.next_neighborhood_id)
     can_pair &= ~col.is_direct & ~col.next_is_direct & (wait <= _LONGEST_BATCH_WAIT)
-    detour = wait + ride_seconds(road_metres("", "next_")) + dice.by("order_id").uniform("luck", 0, 60)
+    detour = wait + ride_seconds(road_metres("", "next_")) + dice.by("order_key").uniform("luck", 0, 60)
     frame = frame.with_columns(detour=when(can_pair).then(detour).otherwise(float("inf")))
     # A pair that beats both its neighbours shares an order with no other such pair.
     is_best = (col.detour < col.detour.shift(1).fill_null(float("inf"))) & (col.detour < col.detour.shift(-1))
-    place = when(is_best).then("detour").rank("ordinal").over("day")
-    frame = frame.with_columns(is_batch=(place <= pl.len().over("day") * _BATCHED_SHARE + 0.5).fill_null(False))
+    place = when(is_best).then("detour").rank("ordinal").over("day", "borough_id")
+    wanted = pl.len().over("day", "borough_id") * _BATCHED_SHARE + 0.5
+    frame = frame.with_columns(is_batch=(place <= wanted).fill_null(False))
     frame = frame.filter(~col.is_batch.shift(1, fill_value=False))
     return frame.with_columns(when(col.is_batch).then(col("^next_.*$")).name.keep())
 
@@ -60,7 +63,7 @@ def timed_trips(
     routes: Frame, dispatched_orders: Frame, business_days: Frame, street_closures: Frame, chunk: Chunk, dice: Dice
 ) -> Frame:
     """Food that is sent again is cooked afresh, and rides alone."""
-    roll = dice.by("order_id", "is_redelivery")
+    roll = dice.by("order_key", "is_redelivery")
     first = _timed(routes.with_columns(is_redelivery=False), business_days, street_closures, roll)
     resent = stack(
         first.filter("is_resent").select("order_id", "delivered_at"),
@@ -70,7 +73,7 @@ def timed_trips(
     resent = resent.with_columns(
         requested_at=requested_at,
         confirmed_at=requested_at + 30,
-        ready_at=requested_at + 30 + dice.by("order_id").about("remake", 420, 0.3),
+        ready_at=requested_at + 30 + dice.by("order_key").about("remake", 420, 0.3),
         courier_delay=0,
         is_batch=False,
     )

@@ -12,7 +12,7 @@ from fiveboro.generator.engine.plan import Chunk
 @fact
 def disputes(intents: Frame, refunds: Frame, orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """Stolen cards bring most of them, and complaints that we denied bring others. None follows a refund."""
-    roll = dice.by("intent_id")
+    roll = dice.by("order_key")
     frame = intents.filter(~col.is_cancelled, source_type="order", tender="card")
     frame = attach(frame.join(refunds, on="intent_id", how="anti"), orders, "order_id", "role", "remedy", "is_hijacked")
     is_stolen, was_denied = (col.role == "stolen_card") | col.is_hijacked, col.remedy.eq_missing("denied")

@@ -17,7 +17,7 @@ _PAYMENT_FAILURES = 0.13
 @fact
 def cooking(checkouts: Frame, dice: Dice) -> Frame:
     """No courier is ever sent for a cancelled order. Only one that found no courier was cooked."""
-    roll = dice.by("order_id")
+    roll = dice.by("order_key")
     reason = roll.choice("reason", _REASONS)
     reason = (
         when(roll.chance("card", when(col.role == "stolen_card").then(0.8).otherwise(_PAYMENT_FAILURES)))

@@ -15,7 +15,7 @@ from fiveboro.generator.engine.plan import Chunk
 @fact
 def orders(cooking: Frame, deliveries: Frame, dice: Dice) -> Frame:
     """`completed_at` is when the customer had the food, and `resolved_at` when support settled a complaint."""
-    roll = dice.by("order_id")
+    roll = dice.by("order_key")
     walk = when(col.role == "self_dealer").then(45).otherwise(240)
     collected_at = when(col.is_pickup & ~col.is_cancelled).then(col.ready_at + roll.about("walk", walk, 0.8))
     frame = joined(cooking, deliveries, "order_id").with_columns(completed_at=col.delivered_at.fill_null(collected_at))
@@ -30,7 +30,7 @@ def orders(cooking: Frame, deliveries: Frame, dice: Dice) -> Frame:
 @fact
 def tip_changes(orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """A let-down customer may cut the tip. Others add to it, and a few do so twice."""
-    order, roll = dice.by("order_id"), dice.by("order_id", "nth")
+    order, roll = dice.by("order_key"), dice.by("order_key", "nth")
     delivered = orders.drop_nulls("delivered_at")
     is_unhappy = col.complaint.is_not_null() | (col.seconds_late > 10 * MINUTE)
     cuts = delivered.filter(col.tip_cents > 0, order.chance("cuts", when(is_unhappy).then(0.2).otherwise(0.01)))

@@ -31,6 +31,7 @@ def intents(
     for_orders = orders.select(
         "account_id",
         "order_id",
+        "order_key",
         "day",
         "is_cancelled",
         "method_id",
@@ -38,7 +39,7 @@ def intents(
         source_type=lit("order"),
         source_id="order_id",
         created_at="placed_at",
-        due_at=col.completed_at.fill_null(col.cancelled_at) + dice.by("order_id").between("capture", 5, 2 * MINUTE),
+        due_at=col.completed_at.fill_null(col.cancelled_at) + dice.by("order_key").between("capture", 5, 2 * MINUTE),
         is_refused=col.cancel_reason.eq_missing("payment_failed"),
     )
     sales = attach(gift_cards.filter(chunk.holds(col.day)), habits, "account_id", method_id="first_method_id")
@@ -96,7 +97,7 @@ def intents(
 @fact
 def refunds(orders: Frame, substitutions: Frame, tip_changes: Frame, intents: Frame, dice: Dice) -> Frame:
     """All go to the order's card, and together they never pass what it paid."""
-    roll = dice.by("order_id")
+    roll = dice.by("order_key")
     removed = substitutions.filter(action="removed").select("order_id", removed_cents="amount_cents")
     with_tax = share(col.removed_cents, when(col.is_tax_exempt).then(100_000).otherwise(108_875), 100_000)
     frame = joined(orders, removed, "order_id").with_columns(removed_cents=with_tax.fill_null(0))

@@ -30,7 +30,7 @@ def chained_trips(timed_trips: Frame, size: Size, dice: Dice) -> Frame:
 
     `workday` and `lead_trip_id` are the first trips of the courier's day and of the shift.
     """
-    trip = dice.by("trip_id")
+    trip = dice.by("order_key", "is_redelivery")
     on_call = when(col.day < PAY_RISE_DAY).then(ON_CALL_BEFORE_RISE).otherwise(ON_CALL_AFTER_RISE)
     frame = timed_trips.with_columns(
         area_id=dispatch_area(size),
@@ -39,7 +39,8 @@ def chained_trips(timed_trips: Frame, size: Size, dice: Dice) -> Frame:
     )
     frame = frame.with_columns(chain=_first_of_chain(_predecessors(frame)))
     since_start = col.accepted_at - col.accepted_at.min().over("chain")
-    frame = frame.with_columns(stint=since_start // dice.by("chain").between("stamina", 8 * HOUR, 13 * HOUR))
+    frame = attach(frame, frame.select("order_key", chain="trip_id"), "chain", chain_key="order_key")
+    frame = frame.with_columns(stint=since_start // dice.by("chain_key").between("stamina", 8 * HOUR, 13 * HOUR))
     frame = ordered(frame.with_columns(workday=col.trip_id.min().over("chain", "stint")), "workday", "trip_id")
     carries_on = (col.workday == col.workday.shift()) & (col.online_at - col.free_at.shift() <= _LONGEST_PAUSE)
     return ordered(
@@ -103,16 +104,14 @@ def _roster(couriers: Frame, days: Frame, size: Size, dice: Dice) -> Frame:
 
 def _arranged(trips: Frame, roster: Frame, accounts: Frame, dice: Dice) -> Frame:
     """A colluder works the stretch in which a partner's order falls, above all when the partner means to claim."""
-    shared = ("workday", "day", "borough_id")
+    shared, claim = ("workday", "day", "borough_id"), ("order_id", "order_key", "account_id", "is_false_claim")
     carried = stack(
-        trips.select(*shared, "order_id", "account_id", "is_false_claim"),
-        trips.filter("is_batch").select(
-            *shared, order_id="next_order_id", account_id="next_account_id", is_false_claim="next_is_false_claim"
-        ),
+        trips.select(*shared, *claim),
+        trips.filter("is_batch").select(*shared, **{name: f"next_{name}" for name in claim}),
     )
     carried = attach(carried, accounts, "account_id", partner_group_id="group_id")
     frame = carried.join(roster.drop_nulls("partner_group_id"), on=["day", "borough_id", "partner_group_id"])
-    frame = frame.filter(dice.by("order_id").chance("arranged", when(col.is_false_claim).then(0.95).otherwise(0.4)))
+    frame = frame.filter(dice.by("order_key").chance("arranged", when(col.is_false_claim).then(0.95).otherwise(0.4)))
     frame = ordered(frame, ~col.is_false_claim, "order_id", "workday").filter(col.workday.is_first_distinct())
     return frame.unique(["day", "courier_id"], keep="first", maintain_order=True).select("workday", "day", "courier_id")
 

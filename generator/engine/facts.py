@@ -1,8 +1,8 @@
 """The simulation as a graph of named frames.
 
 A fact or a projection is a function whose name is what it makes and whose parameters name what it needs: other
-facts, the spine's frames, or `dice`, `size`, `chunk` and the stage's `bookings`. A fact runs in the stage whose
-folder holds it, and a projection in the first stage that has all its inputs.
+facts, the spine's frames, or `dice`, `scenario`, `size`, `chunk` and the stage's `bookings`. A fact runs in the
+stage whose folder holds it, and a projection in the first stage that has all its inputs.
 """
 
 import inspect
@@ -14,10 +14,11 @@ from functools import cache, cached_property
 
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.frames import Frame
+from fiveboro.generator.engine.scenario import scenario_of
 from fiveboro.runtime.discovery import declared_in
 
 SPINE_FRAMES = ("placements", "credit_expiries", "membership_steps")
-_NOT_FRAMES = ("dice", "size", "chunk", "bookings")
+_NOT_FRAMES = ("dice", "scenario", "size", "chunk", "bookings")
 
 
 class Stage(IntEnum):
@@ -57,7 +58,7 @@ class Recipe:
         return max(map(_available_from, self.inputs), default=Stage.WORLD)
 
     def run(self, seed: int, given: Mapping[str, object], frames: Mapping[str, Frame]) -> Frame:
-        known = {**given, **frames, "dice": Dice(seed, self.name)}
+        known = {**given, **frames, "dice": Dice(seed, self.name), "scenario": scenario_of(seed)}
         if "bookings" in self.inputs:
             known["bookings"] = [(booking, frames[booking.name]) for booking in _bookings(self.stage)]
         return self.make(*(known[name] for name in self.inputs)).rechunk()
@@ -132,7 +133,7 @@ def _bookings(stage: Stage) -> list[Recipe]:
 
 
 def _available_from(name: str) -> Stage:
-    if name in ("dice", "size"):
+    if name in ("dice", "scenario", "size"):
         return Stage.WORLD
     if name in ("chunk", *SPINE_FRAMES):
         return Stage.DAYS

@@ -51,6 +51,7 @@ def run_year(world: World, size: Size, dice: Dice) -> Iterator[dict[str, Frame]]
 
 def _readable(placements: Frame) -> Frame:
     return placements.with_columns(
+        pl.int_range(pl.len()).over("day").add(col.day * 2**32).alias("order_key"),
         col("promotion_id", "gift_card_id", "rewarded_account_id", "subscription_id").replace(0, None),
         complaint=pl.lit(pl.Series(COMPLAINTS)).gather(col.complaint),
         remedy=pl.lit(pl.Series(REMEDIES)).gather(col.remedy),

@@ -140,28 +140,3 @@ def gift_cards(accounts: Frame, size: Size, dice: Dice) -> Frame:
         sold_at=roll.time_on("sold", col.day, 8, 23),
     )
     return numbered(sales, "gift_card_id", "sold_at", "sale")
-
-
-@fact
-def consents(accounts: Frame, dice: Dice) -> Frame:
-    """Choices made at sign-up. Some are withdrawn later, and a few of those are given again."""
-    channels = Frame({"channel": ["email", "push", "sms"], "nth": [0, 1, 2], "uptake": [0.72, 0.55, 0.25]})
-    roll = dice.by("account_id", "nth")
-    frame = accounts.select("account_id", "opened_at", "opened_day", "stopped_day").join(channels, how="cross")
-    given = frame.filter(roll.chance("given", col.uptake))
-    withdrawn = given.filter(roll.chance("withdrawn", 0.3)).with_columns(
-        day=col.opened_day + roll.between("out", 2, 400)
-    )
-    renewed = withdrawn.filter(roll.chance("renewed", 0.2)).with_columns(day=col.day + roll.between("back", 5, 200))
-    later = stack(withdrawn.with_columns(is_granted=False), renewed.with_columns(is_granted=True))
-    choices = stack(
-        given.with_columns(is_granted=True, recorded_at=col.opened_at + 20 + col.nth * 4),
-        later.filter(col.day < col.stopped_day).with_columns(recorded_at=roll.time_on("at", col.day, 8, 23)),
-    )
-    return numbered(
-        choices.drop("opened_at", "opened_day", "stopped_day", "uptake"),
-        "consent_id",
-        "recorded_at",
-        "account_id",
-        "nth",
-    )
