@@ -6,6 +6,7 @@ from polars import col, lit, when
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import projection
 from fiveboro.generator.engine.frames import Frame
+from fiveboro.generator.world.mailboxes import plain_letters
 
 
 @projection
@@ -13,7 +14,9 @@ def cour_couriers(couriers: Frame, dice: Dice) -> Frame:
     """Mail domains are reserved ones, and an exchange that starts with 1 cannot be dialled."""
     roll = dice.by("courier_id")
     domain = roll.pick("domain", ["example.com", "example.net", "example.org"])
-    email = pl.format("{}.{}{}@{}", "first_name", "last_name", col.courier_id * 13 % 9_973, domain)
+    email = pl.format(
+        "{}.{}{}@{}", plain_letters("first_name"), plain_letters("last_name"), col.courier_id * 13 % 9_973, domain
+    )
     area = roll.pick("area", ["347", "646", "718", "917", "929"])
     return couriers.with_columns(
         email=email.str.to_lowercase(), phone=pl.format("+1{}1{}", area, roll.digits("line", 6))

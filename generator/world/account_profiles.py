@@ -6,6 +6,7 @@ from polars import col, lit, when
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, numbered, stack
+from fiveboro.generator.world.mailboxes import plain_letters
 
 _MAIL_DOMAINS = ["example.com", "example.net", "example.org", "mail.example", "inbox.example"]
 
@@ -23,9 +24,9 @@ def contact_points(accounts: Frame, dice: Dice) -> Frame:
     domain = (
         when(col.account_type == "personal").then(roll.pick("domain", _MAIL_DOMAINS)).otherwise(lit("fiveboro.example"))
     )
-    local = pl.format(
-        "{}{}{}{}", "first_name", roll.pick("joint", [".", "_", ""]), "last_name", col.account_id * 7 % 9_973
-    )
+    given, surname = plain_letters("first_name"), plain_letters("last_name")
+    joint = when((given != "") & (surname != "")).then(roll.pick("joint", [".", "_", ""])).otherwise(lit(""))
+    local = pl.format("{}{}{}{}", given, joint, surname, col.account_id * 7 % 9_973)
     email = pl.format(
         "{}@{}", when(roll.chance("capitals", 0.1)).then(local).otherwise(local.str.to_lowercase()), domain
     )
