@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from fiveboro.report.terminal.printing import say, show_table
 from fiveboro.report.terminal.results import show_result
-from fiveboro.tasks.evidence.audit import Audit
+from fiveboro.tasks.evidence.audit import Audit, Tally
 from fiveboro.tasks.keys.key import Key
 from fiveboro.tasks.model.task import Task
 
@@ -20,15 +20,18 @@ def show_audits(audits: Sequence[Audit]) -> None:
             f"{audit.key_rows:,}",
             "agrees" if audit.oracle_agrees else "NO KEY",
             f"{sum(trap.killed for trap in audit.traps)} of {len(audit.traps)}",
-            f"{audit.mutants.killed} of {audit.mutants.total}",
+            f"{audit.mutants.others.killed} of {audit.mutants.others.total}",
+            f"{audit.mutants.joins.killed} of {audit.mutants.joins.total}",
         ]
         for audit in audits
     )
-    show_table(["task", "tables", "key rows", "oracle", "traps killed", "mutants killed"], rows, [1, 2, 4, 5])
-    if survivors := [(audit.id, mutant) for audit in audits for mutant in audit.mutants.survivors]:
-        say("\nSurviving mutants", "bold")
-        for task_id, mutant in survivors:
-            say(f"- {task_id}: {mutant.change}")
+    headings = ["task", "tables", "key rows", "oracle", "traps killed", "non-joins killed", "joins killed"]
+    show_table(headings, rows, [1, 2, 4, 5, 6])
+    survivors = [(audit.id, mutant) for audit in audits for mutant in audit.mutants.survivors]
+    for title, is_join in (("Surviving mutants other than joins", False), ("Surviving join mutants", True)):
+        if lines := [f"- {task}: {mutant.change}" for task, mutant in survivors if (mutant.kind == "join") == is_join]:
+            say(f"\n{title}", "bold")
+            say("\n".join(lines))
     say()
     for audit in audits:
         if audit.fault:
@@ -40,12 +43,18 @@ def show_audits(audits: Sequence[Audit]) -> None:
                 say(f"{audit.id}: the trap that {trap.mistake} was not killed. {trap.detail}", "yellow")
     say(f"{sum(audit.oracle_agrees for audit in audits)} of {len(audits)} keys were derived twice and agree.", "bold")
     traps = [trap.killed for audit in audits for trap in audit.traps]
-    killed, mutants = sum(audit.mutants.killed for audit in audits), sum(audit.mutants.total for audit in audits)
-    share = f" ({killed / mutants:.1%})" if mutants else ""
-    say(f"{sum(traps):,} of {len(traps):,} traps and {killed:,} of {mutants:,} mutants{share} were killed.", "bold")
+    say(f"{sum(traps):,} of {len(traps):,} traps were killed.", "bold")
+    say(_killed("mutants other than joins", [audit.mutants.others for audit in audits]), "bold")
+    say(_killed("join mutants", [audit.mutants.joins for audit in audits]), "bold")
     tried = sum((Counter(audit.mutants.kinds) for audit in audits), Counter[str]())
     left = Counter(mutant.kind for _, mutant in survivors)
     say("; ".join(f"{kind} {count - left[kind]:,} of {count:,}" for kind, count in sorted(tried.items())))
+
+
+def _killed(what: str, tallies: Sequence[Tally]) -> str:
+    killed, total = sum(tally.killed for tally in tallies), sum(tally.total for tally in tallies)
+    share = f" ({killed / total:.1%})" if total else ""
+    return f"{killed:,} of {total:,} {what}{share} were killed."
 
 
 def show_evidence(task: Task, audit: Audit, key: Key | None) -> None:

@@ -1,6 +1,7 @@
 """The evidence behind a key."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from pydantic import BaseModel
 from sqlglot.errors import SqlglotError
@@ -17,9 +18,16 @@ class AuditedTrap(TrapOutcome, frozen=True):
     sql: str
 
 
-class Mutants(BaseModel):
+class Tally(BaseModel):
     total: int
     killed: int
+
+
+class Mutants(Tally):
+    """Joins are also counted apart from the others, because most that survive are equivalent to the gold query."""
+
+    joins: Tally
+    others: Tally
     kinds: dict[str, int]
     survivors: list[MutantOutcome]
 
@@ -68,7 +76,13 @@ def audit_task(task: WrittenTask, key: Key | NoKeyError, store: Store) -> Audit:
         mutants=Mutants(
             total=len(mutants),
             killed=sum(mutant.killed for mutant in mutants),
+            joins=_tally([mutant for mutant in mutants if mutant.kind == "join"]),
+            others=_tally([mutant for mutant in mutants if mutant.kind != "join"]),
             kinds=Counter(mutant.kind for mutant in mutants),
             survivors=[mutant for mutant in mutants if not mutant.killed],
         ),
     )
+
+
+def _tally(mutants: Sequence[MutantOutcome]) -> Tally:
+    return Tally(total=len(mutants), killed=sum(mutant.killed for mutant in mutants))

@@ -23,6 +23,13 @@ def test_the_audit_of_a_task_shows_all_its_evidence(cli, tiny):
     assert "account_type" in audit["columns"]["cust_accounts"]
     assert audit["mutants"]["total"] == 12 == audit["mutants"]["killed"] + len(audit["mutants"]["survivors"])
     shown = cli("audit", TASK.id, "--warehouse", tiny).stdout
+    joins, left = audit["mutants"]["kinds"]["join"], [mutant["kind"] for mutant in audit["mutants"]["survivors"]]
+    for group, words, total, survived in (
+        ("joins", "join mutants", joins, left.count("join")),
+        ("others", "mutants other than joins", 12 - joins, len(left) - left.count("join")),
+    ):
+        assert audit["mutants"][group] == {"total": total, "killed": total - survived}
+        assert f"{total - survived} of {total} {words} ({1 - survived / total:.1%}) were killed." in shown
     changes = [mutant["change"] for mutant in audit["mutants"]["survivors"]]
     evidence = (TASK.question, TASK.gold_sql, audit["normalized_sql"], "Key (answer)", TASK.traps[0].mistake, *changes)
     assert [part for part in evidence if part not in shown] == []
