@@ -4,6 +4,7 @@ import polars as pl
 from polars import col, when
 
 from fiveboro.generator.days.checkouts import HANDOFF_SECONDS
+from fiveboro.generator.days.riding import SLOWEST_PACE, ridden
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, stack
@@ -62,7 +63,7 @@ def routes(dispatched_orders: Frame, dice: Dice) -> Frame:
 def timed_trips(
     routes: Frame, dispatched_orders: Frame, business_days: Frame, street_closures: Frame, chunk: Chunk, dice: Dice
 ) -> Frame:
-    """Food that is sent again is cooked afresh, and rides alone."""
+    """Timed at the slowest vehicle's pace. Food that is sent again is cooked afresh, and rides alone."""
     roll = dice.by("order_key", "is_redelivery")
     first = _timed(routes.with_columns(is_redelivery=False), business_days, street_closures, roll)
     resent = stack(
@@ -106,21 +107,29 @@ def _timed(routes: Frame, business_days: Frame, street_closures: Frame, roll: Di
     frame = frame.with_columns(
         picked_up_at=pl.max_horizontal("arrived_at", "ready_at") + roll.about("counter", 85, 0.5)
     )
-    frame = frame.with_columns(next_arrived_at=col.picked_up_at + leg("store_", "next_store_"))
-    frame = frame.with_columns(
-        next_picked_up_at=when(col.is_batch).then(pl.max_horizontal("next_arrived_at", "next_ready_at") + 50)
-    )
-    at_door = when(col.is_batch).then(col.next_picked_up_at + leg("next_store_", ""))
-    frame = frame.with_columns(at_door_at=at_door.otherwise(col.picked_up_at + leg("store_", "")))
-    frame = frame.with_columns(delivered_at=col.at_door_at + handoff("first"))
-    frame = frame.with_columns(next_at_door_at=col.delivered_at + leg("", "next_"))
-    frame = frame.with_columns(next_delivered_at=col.next_at_door_at + handoff("second"))
     batch_metres = road_metres("store_", "next_store_") + road_metres("next_store_", "") + road_metres("", "next_")
-    return frame.with_columns(
-        ended_at=col.next_delivered_at.fill_null(col.delivered_at),
+    frame = frame.with_columns(
+        store_to_store=leg("store_", "next_store_"),
+        store_to_door=when(col.is_batch).then(leg("next_store_", "")).otherwise(leg("store_", "")),
+        door_to_door=leg("", "next_"),
+        handoff_seconds=handoff("first"),
+        next_handoff_seconds=handoff("second"),
         distance_m=batch_metres.fill_null(road_metres("store_", "")),
-        wait_seconds=col.picked_up_at - col.arrived_at + (col.next_picked_up_at - col.next_arrived_at).fill_null(0),
+        pace=SLOWEST_PACE,
     )
+    return ridden(frame)
+
+
+def with_redeliveries_requested(trips: Frame) -> Frame:
+    """Support asks for a redelivery a set time after the first drop-off, so a quicker ride brings that forward."""
+    first = trips.filter(~col.is_redelivery & (col.is_resent | col.next_is_resent))
+    resent = stack(
+        first.select("order_id", complained_at="delivered_at"),
+        first.filter("is_batch").select(order_id="next_order_id", complained_at="next_delivered_at"),
+    )
+    requested_at = when(col.is_redelivery).then(col.complained_at + REDELIVERY_DECISION_SECONDS)
+    frame = joined(trips, resent, "order_id").with_columns(requested_at=requested_at.otherwise("requested_at"))
+    return frame.drop("complained_at")
 
 
 @fact

@@ -4,6 +4,8 @@ import numpy as np
 import polars as pl
 from polars import col, when
 
+from fiveboro.generator.days.dispatch import with_redeliveries_requested
+from fiveboro.generator.days.riding import ridden, spare_seconds, with_pace
 from fiveboro.generator.engine.clock import HOUR, MINUTE
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
@@ -14,8 +16,9 @@ from fiveboro.generator.world.calendar import PAY_RISE_DAY
 
 _LONGEST_BREAK = 6 * HOUR
 _LONGEST_PAUSE = HOUR
-# Median seconds on call after a trip. From the pay rise, reservations limit how many couriers are online.
-ON_CALL_BEFORE_RISE, ON_CALL_AFTER_RISE = 230, 130
+# Median seconds on call after a trip, or longer if it ends well ahead of the slowest vehicle's time.
+# From the pay rise, reservations limit how many couriers are online.
+ON_CALL_BEFORE_RISE, ON_CALL_AFTER_RISE = 215, 100
 _ORDERS_PER_WORKER_WEEK = 45
 
 
@@ -35,7 +38,7 @@ def chained_trips(timed_trips: Frame, size: Size, dice: Dice) -> Frame:
     frame = timed_trips.with_columns(
         area_id=dispatch_area(size),
         online_at=col.accepted_at - trip.between("waited", 30, 120),
-        free_at=col.ended_at + 15 + trip.about("on call", on_call, 0.7),
+        free_at=col.ended_at + 15 + (trip.about("on call", on_call, 0.7) - spare_seconds()).clip(0),
     )
     frame = frame.with_columns(chain=_first_of_chain(_predecessors(frame)))
     since_start = col.accepted_at - col.accepted_at.min().over("chain")
@@ -125,9 +128,10 @@ def shifts(chained_trips: Frame, workdays: Frame, chunk: Chunk) -> Frame:
 
 
 @fact
-def trips(chained_trips: Frame, shifts: Frame, surge_windows: Frame, chunk: Chunk) -> Frame:
-    """A trip earns the boost in force in its first store's zone when it is accepted."""
+def trips(chained_trips: Frame, shifts: Frame, courier_vehicles: Frame, surge_windows: Frame, chunk: Chunk) -> Frame:
+    """A trip goes at its courier's pace, and earns the boost in force in its first store's zone when accepted."""
     frame = joined(chained_trips, shifts.select("lead_trip_id", "shift_id", "courier_id"), "lead_trip_id")
+    frame = with_redeliveries_requested(ridden(with_pace(frame, courier_vehicles)))
     surges = surge_windows.filter(chunk.holds(col.day))
     surges = surges.select("day", "zone_id", "surge_id", "boost_cents", "starts_at", "ends_at")
     is_boosted = col.accepted_at.is_between("starts_at", "ends_at", closed="left")
