@@ -81,6 +81,7 @@ def checkouts(
     sponsorships: Frame,
     planted_effects: Frame,
     account_arms: Frame,
+    policies: Frame,
     dice: Dice,
 ) -> Frame:
     roll = dice.by("order_key")
@@ -95,7 +96,7 @@ def checkouts(
         factor = treatments.factor(metric, frame["account_id"].to_numpy() - 1, frame["day"].to_numpy())
         return pl.lit(pl.Series(np.broadcast_to(factor, len(frame))))
 
-    frame = _with_charges(_with_promise(frame, roll), roll.chance("rush", 0.08 * nudge("priority_rate")))
+    frame = _with_charges(_with_promise(frame, roll), policies, roll.chance("rush", 0.08 * nudge("priority_rate")))
     discount = pl.min_horizontal(share(col.subtotal_cents, col.rate_bps), "cap_cents").fill_null(0)
     by_store = share(discount, col.store_share_bps.fill_null(0))
     preset_tip = roll.chance("preset", 0.75)
@@ -135,25 +136,32 @@ def _with_promise(frame: Frame, roll: Dice) -> Frame:
     return frame.with_columns(released_at=col.promised_at - col.quoted_minutes * MINUTE)
 
 
-def _with_charges(frame: Frame, wants_priority: pl.Expr) -> Frame:
+def _with_charges(frame: Frame, policies: Frame, wants_priority: pl.Expr) -> Frame:
     is_delivery = ~col.is_pickup
     further_km = ((col.distance_m.fill_null(0) - 1) // 1_000).clip(0, 8)
-    delivery_fee = (policy("delivery_fee_base") + further_km * policy("delivery_fee_per_km")) * is_delivery
-    is_waived = col.is_member & (col.subtotal_cents >= policy("member_free_delivery_from"))
-    service_rate = when(col.is_member).then(policy("member_service_fee_rate")).otherwise(policy("service_fee_rate"))
+    delivery_fee = (
+        policy(policies, "delivery_fee_base") + further_km * policy(policies, "delivery_fee_per_km")
+    ) * is_delivery
+    is_waived = col.is_member & (col.subtotal_cents >= policy(policies, "member_free_delivery_from"))
+    service_rate = (
+        when(col.is_member)
+        .then(policy(policies, "member_service_fee_rate"))
+        .otherwise(policy(policies, "service_fee_rate"))
+    )
     frame = frame.with_columns(
         delivery_fee_cents=delivery_fee * ~is_waived,
         service_fee_cents=share(col.subtotal_cents, service_rate) * is_delivery,
         waived_delivery_cents=delivery_fee * is_waived,
         waived_service_cents=(
-            share(col.subtotal_cents, policy("service_fee_rate")) - share(col.subtotal_cents, service_rate)
+            share(col.subtotal_cents, policy(policies, "service_fee_rate")) - share(col.subtotal_cents, service_rate)
         )
         * is_delivery,
-        small_order_fee_cents=policy("small_order_fee")
-        * (is_delivery & (col.subtotal_cents < policy("small_order_below"))),
-        regulatory_fee_cents=policy("regulatory_fee") * is_delivery,
-        priority_fee_cents=policy("priority_fee") * (is_delivery & col.scheduled_for.is_null() & wants_priority),
-        bag_fee_cents=policy("bag_fee") * col.charges_for_bags,
+        small_order_fee_cents=policy(policies, "small_order_fee")
+        * (is_delivery & (col.subtotal_cents < policy(policies, "small_order_below"))),
+        regulatory_fee_cents=policy(policies, "regulatory_fee") * is_delivery,
+        priority_fee_cents=policy(policies, "priority_fee")
+        * (is_delivery & col.scheduled_for.is_null() & wants_priority),
+        bag_fee_cents=policy(policies, "bag_fee") * col.charges_for_bags,
     )
     return frame.with_columns(charges_cents=pl.sum_horizontal(f"{charge}_cents" for charge in CHARGES))
 

@@ -48,7 +48,9 @@ def truth_ownerships(ownerships: Frame, legal_entities: Frame) -> Frame:
 
 
 @projection
-def truth_orders(orders: Frame, accounts: Frame, zones: Frame, territories: Frame, contracts: Frame) -> Frame:
+def truth_orders(
+    orders: Frame, accounts: Frame, zones: Frame, territories: Frame, contracts: Frame, policies: Frame
+) -> Frame:
     frame = attach(orders, accounts, "account_id", "customer_id", is_internal=col.account_type != "personal")
     frame = in_force(frame, contracts, "store_id", "day", "contract_id")
     frame = in_force(
@@ -62,7 +64,7 @@ def truth_orders(orders: Frame, accounts: Frame, zones: Frame, territories: Fram
         dropoff_borough="borough",
         dropoff_neighborhood="neighborhood",
     )
-    return frame.with_columns(business_date="day", is_late=col.seconds_late > policy("late_grace") * MINUTE)
+    return frame.with_columns(business_date="day", is_late=col.seconds_late > policy(policies, "late_grace") * MINUTE)
 
 
 @projection

@@ -10,6 +10,8 @@ from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, counting, joined, numbered, repeated, stack
 from fiveboro.generator.engine.plan import Size
+from fiveboro.generator.engine.scenario import Scenario
+from fiveboro.generator.world.acquisition import with_channels, with_signups
 from fiveboro.generator.world.mealtimes import waking_instant
 
 
@@ -49,11 +51,12 @@ _NEW_ADDRESS_AND_PHONE = ["takeover_victim", "mover"]
 _LONG_RUNNING = ["refund_abuser", "self_dealer", "colluder", "agent_friend"]
 _ONE_STORE = ["self_dealer", "loyal_regular"]
 _SHARED = ("device", "card", "address", "surname", "person")
-_CHANNELS = {"organic": 42, "paid_search": 22, "paid_social": 24, "partner": 12}
 
 
 @fact
-def accounts(neighborhoods: Frame, stores: Frame, names: Frame, size: Size, dice: Dice) -> Frame:
+def accounts(
+    neighborhoods: Frame, stores: Frame, names: Frame, ad_plan: Frame, scenario: Scenario, size: Size, dice: Dice
+) -> Frame:
     """Ids follow the time of opening. Members of a group have the same `<thing>_key` for each thing they share."""
     roll, group = dice.by("slot"), dice.by("group")
     frame = _cast(size, dice)
@@ -65,6 +68,7 @@ def accounts(neighborhoods: Frame, stores: Frame, names: Frame, size: Size, dice
     age = (group.uniform("age") ** 1.6 * 1_000).cast(pl.Int64)
     start = when(is_old).then(FIRST_DAY - 1 - age).otherwise(group.between("start", FIRST_DAY, latest_start))
     frame = frame.with_columns(opened_day=start + col.wait)
+    frame = with_signups(frame, ~is_old & (col.role == "ordinary"), ad_plan, scenario, roll)
     frame = frame.with_columns(opened_at=waking_instant(col.opened_day, roll.uniform("hour")))
     frame = numbered(frame, "account_id", "opened_at", "slot")
     frame = frame.with_columns(
@@ -77,6 +81,7 @@ def accounts(neighborhoods: Frame, stores: Frame, names: Frame, size: Size, dice
         generosity=roll.skewed("generosity", 1, 0.6),
     )
     frame = _with_fates(_with_referrers(_with_habits(frame, stores, dice), dice), dice)
+    frame = with_channels(frame, ad_plan, scenario, roll)
     return frame.drop("slot", "group", "gap", "wait", "days_between_signups", "surname_key")
 
 
@@ -126,12 +131,7 @@ def _with_referrers(frame: Frame, dice: Dice) -> Frame:
     stranger = when(roll.chance("referred", 0.1) & (col.account_id > 50) & (col.account_type == "personal")).then(
         roll.between("referrer", 1, col.account_id - 1)
     )
-    frame = frame.with_columns(referrer_id=when(in_group).then(previous).otherwise(stranger))
-    return frame.with_columns(
-        signup_channel=when(col.referrer_id.is_null())
-        .then(roll.choice("channel", _CHANNELS))
-        .otherwise(lit("referral"))
-    )
+    return frame.with_columns(referrer_id=when(in_group).then(previous).otherwise(stranger))
 
 
 def _with_fates(frame: Frame, dice: Dice) -> Frame:
@@ -173,7 +173,6 @@ def _with_fates(frame: Frame, dice: Dice) -> Frame:
     return frame.with_columns(
         customer_id=when(col.merged_into_id.is_null()).then("account_id").otherwise("survivor_id"),
         referrer_id=when(~was_gone).then("referrer_id"),
-        signup_channel=when(was_gone).then(lit("organic")).otherwise("signup_channel"),
     ).drop("survivor_id", "gone_day")
 
 

@@ -1,11 +1,14 @@
 """The company's own rules. The simulation obeys the same rows that the warehouse shows."""
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from polars import col
 
-from fiveboro.generator.engine.clock import day_number
+from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, day_number
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, dated
+from fiveboro.generator.engine.frames import Frame, counting, in_force, joined, literal, repeated
+from fiveboro.generator.world.levers import LEVERS
 
 ALWAYS = "2021-01-01"
 MINIMUM_SUBTOTAL_CENTS = 1_000
@@ -52,20 +55,41 @@ _POLICIES: dict[str, tuple[str, str, dict[str, int]]] = {
 }
 
 
-def policy(parameter: str, day: pl.Expr = col.day) -> pl.Expr:
-    """The value in force on a business day."""
-    (_, first), *changes = _POLICIES[parameter][2].items()
-    value = pl.lit(first, pl.Int64)
-    for since, changed in changes:
-        value = pl.when(day >= day_number(since)).then(changed).otherwise(value)
-    return value
-
-
 @fact
-def policies() -> Frame:
+def policies(lever_settings: Frame) -> Frame:
+    """A lever that is set for each place has a `parameter` for each, such as `boost_pay_queens`."""
     rows = [
-        (parameter, since, value, unit, description)
+        (parameter, 1, "", day_number(since), value, unit, description)
         for parameter, (unit, description, values) in _POLICIES.items()
         for since, value in values.items()
     ]
-    return dated("parameter effective_from value unit description", rows, "effective_from")
+    for lever, scope_id, scope, since, value in lever_settings.iter_rows():
+        unit, _, meaning = LEVERS[lever]
+        rows.append((lever, scope_id, scope, since, value, unit, meaning.format(scope)))
+    frame = literal("lever scope_id scope effective_from value unit description", rows)
+    place = col.scope.str.to_lowercase().str.replace_all(" ", "_")
+    frame = frame.with_columns(parameter=(col.lever + "_" + place).str.strip_suffix("_"))
+    return frame.sort("lever", "scope_id", "effective_from")
+
+
+def daily(policies: Frame, lever: str) -> NDArray[np.int64]:
+    """A lever's values, with a row for each day of the year and a column for each place."""
+    rows = [row for row in policies.select("lever", "scope_id", "effective_from", "value").rows() if row[0] == lever]
+    values = np.zeros((LAST_DAY - FIRST_DAY + 1, rows[-1][1]), dtype=np.int64)
+    for _, scope_id, since, value in rows:
+        values[max(0, since - FIRST_DAY) :, scope_id - 1] = value
+    return values
+
+
+def policy(policies: Frame, lever: str, day: pl.Expr = col.day, scope_id: pl.Expr | int = 1) -> pl.Expr:
+    """The value in force on a business day of the year."""
+    values = daily(policies, lever)
+    return pl.lit(pl.Series(values.ravel())).gather((day - FIRST_DAY) * values.shape[1] + scope_id - 1)
+
+
+@fact
+def zone_surcharges(policies: Frame, territories: Frame, territory_demand: Frame, zones: Frame) -> Frame:
+    """In the order of day and zone."""
+    frame = repeated(counting("day", FIRST_DAY, LAST_DAY), len(zones), "zone_id").with_columns(col.zone_id + 1)
+    frame = in_force(frame, joined(territories, territory_demand, "territory"), "zone_id", "day", "territory_id")
+    return frame.select("day", "zone_id", cents=policy(policies, "delivery_surcharge", scope_id=col.territory_id))

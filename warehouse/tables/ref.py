@@ -112,6 +112,6 @@ POLICY_PARAMETERS = table(
     parameter=Text("The parameter's name"),
     effective_from=Date("The first business day on which the value holds"),
     value=Int("The value, in its unit"),
-    unit=Code("The value's unit", "cents basis_points minutes days"),
+    unit=Code("The value's unit", "cents basis_points percent points minutes days"),
     description=Text("What the parameter governs"),
 )
