@@ -15,6 +15,7 @@ from fiveboro.runtime.errors import FiveboroError, UsageError
 from fiveboro.runtime.jobs.files import owned
 from fiveboro.runtime.jobs.progress import notify
 from fiveboro.warehouse.storage.manifest import FORMAT_VERSION, SEAL, Manifest
+from fiveboro.warehouse.storage.store import generate_command
 
 # Raise this whenever a seed yields different data.
 DATA_VERSION = 6
@@ -34,14 +35,14 @@ def build(
     replace: bool,
     scheduler: str | None = None,
 ) -> Outcome:
-    """With no `size` or no `seed`, it is the folder's own."""
+    """With no `size` or no `seed`, it is the folder's own. Only `replace` changes one of an earlier data version."""
     if workers is not None and workers < 1:
         raise UsageError(f"The number of workers must be 1 or more, not {workers}.")
     if workers and scheduler:
         raise UsageError("A cluster has its own workers. Give --workers or --scheduler, not both.")
     seed = parsed_seed(seed)
-    if not replace and _is_ready(folder, size, seed):
-        return Outcome()
+    if not replace and (ready := _ready(folder, size, seed)):
+        return _reused(ready)
     with owned(folder, "build"):
         found = Occupant.of(folder)
         site, started = _wanted(found, size, seed, replace)
@@ -49,7 +50,9 @@ def build(
         is_needed = replace or not found.is_finished
         if not is_needed and found.seed is not None and is_sound(folder):
             folders.tidy(folder)
-            return Outcome()
+            return _reused(found)
+        if not replace:
+            _require_current(found)
         if is_needed:
             folders.require_room(folder, site.size)
         with crew_of(workers, scheduler, site.folder) as crew:
@@ -65,13 +68,39 @@ def build(
             return Outcome(is_needed, tuple(mend(site, started, crew)))
 
 
-def _is_ready(folder: Path, size: Size | None, seed: int | str | None) -> bool:
+def _ready(folder: Path, size: Size | None, seed: int | str | None) -> Occupant | None:
     """Takes no lock, so that many processes can ask for one sound warehouse at once."""
     with suppress(FiveboroError, OSError):
         found = Occupant.of(folder)
         _wanted(found, size, seed, replace=False)
-        return found.seed is not None and (folder / SEAL).exists() and folders.is_tidy(folder) and is_sound(folder)
-    return False
+        if found.seed is not None and (folder / SEAL).exists() and folders.is_tidy(folder) and is_sound(folder):
+            return found
+    return None
+
+
+def _reused(found: Occupant) -> Outcome:
+    if found.record and found.record.data_version < DATA_VERSION:
+        notify(
+            f"{found.folder} holds the earlier data version {found.record.data_version}, and is used as it is. "
+            f"For version {DATA_VERSION}, name another folder, or replace it with: "
+            f"{generate_command(found.folder, '--replace')}"
+        )
+    return Outcome()
+
+
+def _require_current(found: Occupant) -> None:
+    """This release cannot make an earlier version's files, and its own must never be mixed with them."""
+    if not found.record or found.record.data_version == DATA_VERSION:
+        return
+    fault = "is damaged" if found.is_finished else "is unfinished"
+    options = ["--replace"]
+    if found.seed is None:
+        fault, options = "has lost its seed", ["--seed", "SEED", "--replace"]
+    raise FiveboroError(
+        f"The warehouse in {found.folder} {fault}, and only the release that made its data version "
+        f"{found.record.data_version} can repair it. This one makes version {DATA_VERSION}, with other data from the "
+        f"same seed. Name another folder, or replace it with: {generate_command(found.folder, *options)}"
+    )
 
 
 def _wanted(found: Occupant, size: Size | None, seed: int | str | None, replace: bool) -> tuple[Site, Manifest]:

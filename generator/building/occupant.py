@@ -106,7 +106,8 @@ class Occupant:
         return _drawn() if given == RANDOM else DEFAULT_SEED
 
     def require_same(self, wanted: Manifest, seed: int) -> None:
-        if self.record and self.record.data_version != wanted.data_version:
+        """One of an earlier data version counts as the same, though it can only be used as it is."""
+        if self.record and self.record.data_version > wanted.data_version:
             raise self._different(
                 f"data version {self.record.data_version}, where this release makes {wanted.data_version}"
             )

@@ -13,6 +13,7 @@ import pytest
 import fiveboro
 from fiveboro import FiveboroError
 from fiveboro.generator.building import construction, seal
+from fiveboro.generator.building.build import DATA_VERSION
 from fiveboro.generator.building.site import Receipt
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.runtime.jobs.files import owned, write_atomically
@@ -160,16 +161,68 @@ def test_a_warehouse_with_no_seed_is_mended_by_its_own_seed_alone(folder, lose):
     assert (fiveboro.generate(folder, seed=SECRET).fingerprint, seed_of(folder)) == (fingerprint, SECRET)
 
 
-def test_another_data_version_is_never_mended_and_is_replaced_aloud(folder, capsys):
-    edit(folder / "manifest.json", data_version=4)
-    next(folder.glob("tables/*/*/*")).unlink()
+def as_version(folder, version, is_sealed=False):
+    """The first release wrote no seal."""
+    (folder / "private" / "seal.json").unlink()
+    for name in ("manifest.json", "private/truth.json"):
+        edit(folder / name, data_version=version)
+    if is_sealed:
+        assert seal.is_sound(folder)
+
+
+@pytest.mark.parametrize("is_sealed", [True, False])
+@pytest.mark.parametrize("options", [{}, {"orders": 1_234, "seed": SECRET}, {"seed": "random"}])
+def test_a_sound_warehouse_of_an_earlier_version_is_reused_aloud(folder, builds, capsys, options, is_sealed):
+    as_version(folder, 5, is_sealed)
     before = contents(folder)
-    with pytest.raises(FiveboroError, match="data version 4"):
-        fiveboro.generate(folder)
+    capsys.readouterr()
+    fiveboro.generate(folder, **options)
+    (line,) = (line for line in capsys.readouterr().err.splitlines() if "version" in line)
+    assert "earlier data version 5" in line
+    assert shlex.split(line.partition("replace it with: ")[2])[1:] == ["generate", "--replace", "--out", str(folder)]
+    assert before.items() <= contents(folder).items()
+    assert builds == [SECRET]
+
+
+def test_a_warehouse_of_this_version_is_reused_in_silence(folder, capsys):
+    capsys.readouterr()
+    fiveboro.generate(folder)
+    assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("version", "options", "difference"),
+    [(5, {"orders": 5_000}, "1,234 orders"), (5, {"seed": 1}, "another seed"), (999, {}, "data version 999")],
+)
+def test_another_size_or_seed_or_a_later_version_is_not_reused(folder, version, options, difference):
+    as_version(folder, version)
+    before = contents(folder)
+    with pytest.raises(FiveboroError, match=f"different warehouse .{difference}"):
+        fiveboro.generate(folder, **options)
     assert contents(folder) == before
-    fiveboro.generate(folder, replace=True)
-    assert "Replacing data version 4" in capsys.readouterr().err
-    assert seed_of(folder) == SECRET
+
+
+@pytest.mark.parametrize("is_sealed", [True, False])
+@pytest.mark.parametrize(
+    ("harm", "fault"),
+    [
+        (lambda folder: next(folder.glob("tables/*/*/*")).unlink(), "is damaged"),
+        (lambda folder: flip(next(folder.glob("private/truth/*/*/*"))), "is damaged"),
+        (lambda folder: (folder / "manifest.json").unlink(), "is damaged"),
+        (lambda folder: edit(folder / "manifest.json", complete=False, fingerprint=None, tables={}), "is unfinished"),
+        (lambda folder: (folder / "private" / "seed.json").unlink(), "has lost its seed"),
+    ],
+)
+def test_an_earlier_version_is_never_repaired_and_is_replaced_aloud(folder, builds, capsys, harm, fault, is_sealed):
+    as_version(folder, 5, is_sealed)
+    harm(folder)
+    before = contents(folder)
+    with pytest.raises(FiveboroError, match=f"{fault}.* data version 5 .* fiveboro generate .*--replace --out"):
+        fiveboro.generate(folder, seed=SECRET)
+    assert (contents(folder), builds) == (before, [SECRET])
+    fiveboro.generate(folder, seed=SECRET, replace=True)
+    assert "Replacing data version 5" in capsys.readouterr().err
+    assert (Store.open(folder).manifest.data_version, seed_of(folder)) == (DATA_VERSION, SECRET)
 
 
 def test_a_mend_with_no_room_changes_nothing(folder, monkeypatch):
