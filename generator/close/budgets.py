@@ -1,9 +1,9 @@
-"""The year's budget and its two re-forecasts."""
+"""The year's budget and its two re-forecasts. Each is made from what was known when it was approved."""
 
 import polars as pl
 from polars import col
 
-from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, as_date
+from fiveboro.generator.engine.clock import FIRST_DAY, as_date
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, dated, stack
@@ -29,36 +29,27 @@ def budget_versions(finance_team: Frame, dice: Dice) -> Frame:
 
 @fact
 def budget_lines(
-    budget_versions: Frame, journal_lines: Frame, closed_periods: Frame, posting_rules: Frame, dice: Dice
+    budget_versions: Frame, december_plan: Frame, journal_lines: Frame, closed_periods: Frame, dice: Dice
 ) -> Frame:
-    """Planners know roughly how big each line will be, but neither its seasons nor what starts during the year.
+    """Planners foresee neither the seasons nor what starts during the year.
 
-    A re-forecast leans on the last three closed months. `cents` is positive for revenue and for costs.
+    A re-forecast leans on the last three closed months, as they then stood. `cents` is positive for revenue and costs.
     """
     account = col.combination_id // 1_000
-    posted = journal_lines.drop_nulls("posted_at").filter(account >= FIRST_INCOME_ACCOUNT, col.day <= LAST_DAY)
-    actuals = posted.group_by("combination_id", "period_id").agg(col.cents.sum())
-    foreseen = actuals.with_columns(combination_id=_as_budgeted(posting_rules)).rename({"cents": "foreseen"})
-    is_recent = col.period_id.is_between(col.last_seen - 2, col.last_seen)
-    levels = budget_versions.join(stack(actuals, foreseen), how="cross")
-    levels = levels.group_by(*budget_versions.columns, "combination_id").agg(
-        starts=col.period_id.min(), year=col.foreseen.sum(), recent=col.cents.filter(is_recent).sum()
+    posted = journal_lines.filter(account >= FIRST_INCOME_ACCOUNT).select(
+        "combination_id", "period_id", "posted_at", recent="cents"
     )
-    levels = levels.filter(col.starts <= col.last_seen.clip(202403))
+    seen = budget_versions.join(posted, how="cross").filter(
+        col.period_id.is_between(col.last_seen - 2, col.last_seen), col.posted_at <= col.approved_at
+    )
+    levels = stack(seen, budget_versions.join(december_plan, how="cross"))
+    levels = levels.group_by(*budget_versions.columns, "combination_id").agg(col("year_cents", "recent").sum())
     months = closed_periods.filter(col.ends_on >= FIRST_DAY)
     frame = levels.join(months, how="cross").filter(col.period_id >= col.first_period_id)
-    misjudged = dice.by(account).skewed("account", 1.02, 0.05) * dice.by("combination_id").skewed("segment", 1, 0.08)
-    planned = col.year / 12 * misjudged * (col.starts <= 202403) * _MONTHLY_GROWTH ** (col.period_id - 202406.5)
+    planned = col.year_cents / 12 * _MONTHLY_GROWTH ** (col.period_id - 202406.5)
     run_rate = col.recent / 3 * _MONTHLY_GROWTH ** (col.period_id - col.last_seen + 1)
     trust = (col.version_type == "forecast") * dice.by("version_id", account).uniform("trust", 0.6, 0.95)
     length = as_date(col.ends_on).dt.day() / 30.5
     steps = ((trust * run_rate + (1 - trust) * planned) * length / _STEP_CENTS).round().cast(pl.Int64)
     sign = 2 * (account >= _FIRST_EXPENSE_ACCOUNT).cast(pl.Int64) - 1
     return frame.with_columns(cents=steps * _STEP_CENTS * sign).filter(col.cents != 0)
-
-
-def _as_budgeted(posting_rules: Frame) -> pl.Expr:
-    """The combination that would have been used had no posting rule changed during the year."""
-    rules = posting_rules.with_columns(original=col.account.first().over("event_type", "component", "is_debit"))
-    moved = dict(rules.filter(col.account != col.original)["account", "original"].rows())
-    return (col.combination_id // 1_000).replace(moved) * 1_000 + col.combination_id % 1_000
