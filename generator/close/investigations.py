@@ -7,15 +7,17 @@ from fiveboro.generator.engine.clock import FIRST_DAY, HOUR, LAST_DAY, MINUTE, b
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, stack
-from fiveboro.generator.world.accounts import SCHEMES as CUSTOMER_SCHEMES
 from fiveboro.generator.world.back_office import risk_analyst
 from fiveboro.generator.world.couriers import SCHEMES as COURIER_SCHEMES
+from fiveboro.generator.world.gangs import SCHEMES as CUSTOMER_SCHEMES
 
 _SUBJECT = ("subject_type", "subject_id")
 _KIND = col.subject_type.replace_strict({"account": 0, "courier": 1, "store": 2}, return_dtype=pl.Int64)
 _INVESTIGATED = ["risk_review", "fraud_review", "identity_check"]
-_SHARERS = ["promo_farm", "referral_ring", "self_dealer", "flatmates", "lobby_tablet", "office_card", "family"]
-_LOOK_ALIKES = ["lobby_tablet", "office_card", "loyal_regular", "mover", "weak_signal", "phone_changer"]
+_LOOK_ALIKES = [
+    *("lobby_tablet", "office_card", "loyal_regular", "mover", "unlucky", "forgetful_payer"),
+    *("weak_signal", "phone_changer"),
+]
 
 
 @fact
@@ -40,6 +42,7 @@ def suspects(accounts: Frame, couriers: Frame, stores: Frame) -> Frame:
     return stack(
         accounts.filter(account_type="personal").select(
             "role",
+            "care",
             subject_type=lit("account"),
             subject_id="account_id",
             is_guilty=col.role.is_in(CUSTOMER_SCHEMES),
@@ -48,6 +51,7 @@ def suspects(accounts: Frame, couriers: Frame, stores: Frame) -> Frame:
         ),
         couriers.select(
             "role",
+            "care",
             subject_type=lit("courier"),
             subject_id="courier_id",
             is_guilty=col.role.is_in(COURIER_SCHEMES),
@@ -80,7 +84,8 @@ def investigations(sanctions: Frame, suspects: Frame, reviewed_hits: Frame, empl
     noticed_at = locked_out.otherwise(roll.time_on("opened", business_day(col.decided_at) - days_open))
     upheld = upheld.with_columns(opened_at=queued_at.fill_null(noticed_at))
 
-    stands_out = when(col.is_guilty).then(0.2).when(col.role.is_in(_LOOK_ALIKES)).then(0.1)
+    shows = 1 - col.care.fill_null(0.4)
+    stands_out = when(col.is_guilty).then(0.33 * shows).when(col.role.is_in(_LOOK_ALIKES)).then(0.17 * shows)
     odds = stands_out.when(col.subject_type == "account").then(0.004).otherwise(0.04)
     day = party.between("reported", (col.from_day + 10).clip(FIRST_DAY), LAST_DAY + 10)
     reported = suspects.filter(party.chance("suspected", odds)).filter(day + 45 < col.to_day, day <= LAST_DAY)
@@ -132,9 +137,12 @@ def investigated_parties(investigations: Frame, accounts: Frame, dice: Dice) -> 
     cases = investigations.filter(subject_type="account").select(
         "case_id", "opened_at", account_id="subject_id", added_at=(col.opened_at * 2 + col.decided_at) // 3
     )
-    cases = attach(cases, accounts, "account_id", "group_id", "patron_store_id")
-    sharers = accounts.filter(col.role.is_in(_SHARERS)).select("group_id", subject_id="account_id", since="opened_at")
-    mates = cases.join(sharers, on="group_id").filter(
+    cases = attach(cases, accounts, "account_id", "gang_id", "device_key", "card_key", "patron_store_id")
+    sharers = accounts.select(
+        "gang_id", device="device_key", card="card_key", subject_id="account_id", since="opened_at"
+    )
+    mates = cases.join(sharers.drop_nulls("gang_id"), on="gang_id").filter(
+        (col.device == col.device_key) | (col.card == col.card_key),
         col.subject_id != col.account_id,
         col.since < col.opened_at,
         dice.by("case_id", "subject_id").chance("found", 0.5),

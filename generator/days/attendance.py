@@ -9,6 +9,7 @@ from fiveboro.generator.engine.facts import fact, summary
 from fiveboro.generator.engine.frames import Frame, attach, in_force, joined, repeated, stack, totals
 from fiveboro.generator.engine.plan import Chunk
 from fiveboro.generator.world.calendar import PAY_RISE_DAY
+from fiveboro.generator.world.courier_conduct import with_courier_habits
 
 _SLOT = 30 * MINUTE
 
@@ -40,17 +41,26 @@ def shift_reservations(shifts: Frame, couriers: Frame, business_days: Frame, chu
 
 @fact
 def worked_shifts(
-    shifts: Frame, shift_segments: Frame, shift_reservations: Frame, courier_devices: Frame, dice: Dice
+    shifts: Frame,
+    shift_segments: Frame,
+    shift_reservations: Frame,
+    courier_devices: Frame,
+    courier_conduct: Frame,
+    dice: Dice,
 ) -> Frame:
-    """A rented account is used from any of its phones, and every other from its newest."""
-    frame = in_force(shifts, courier_devices, "courier_id", "day", "nth", "role")
-    in_turn = dice.by("workday").between("whose turn", 0, col.nth)
-    frame = frame.with_columns(nth=when(col.role == "renter").then(in_turn).otherwise("nth"))
+    """The holder works from the newest phone, or now and then a spare. A stand-in borrows it or brings another."""
+    roll = dice.by("courier_id", "day")
+    frame = in_force(shifts, courier_devices, "courier_id", "day", "nth")
+    frame = with_courier_habits(frame, courier_conduct, "rents", "own_phone", "spare_phone")
+    frame = frame.with_columns(is_rented_out=roll.chance("rented", col.rents))
+    is_other = roll.chance("other phone", when(col.is_rented_out).then("own_phone").otherwise("spare_phone"))
+    frame = frame.with_columns(
+        nth=when(is_other & (col.nth > 0)).then(roll.between("which", 0, col.nth - 1)).otherwise("nth")
+    )
     frame = joined(frame, courier_devices.select("courier_id", "nth", "device_id"), "courier_id", "nth")
     frame = joined(frame, shift_reservations.select("shift_id", "reservation_id"), "shift_id")
     seconds = shift_segments.select("shift_id", *_seconds_by_state(col.ended_at - col.started_at))
-    frame = joined(frame, seconds.group_by("shift_id").sum(), "shift_id")
-    return frame.with_columns(is_rented_out=(col.role == "renter") & (col.nth > 0))
+    return joined(frame, seconds.group_by("shift_id").sum(), "shift_id")
 
 
 def _seconds_by_state(seconds: pl.Expr) -> list[pl.Expr]:

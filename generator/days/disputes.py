@@ -1,46 +1,61 @@
 """Chargebacks."""
 
+import polars as pl
 from polars import col, lit, when
 
 from fiveboro.generator.engine.clock import DAY
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, stack
+from fiveboro.generator.engine.frames import Frame, attach, joined, stack
 from fiveboro.generator.engine.plan import Chunk
+from fiveboro.generator.world.manners import with_manners
+
+_AT_THE_DOOR_METRES = 60
+# The chance of winning a contested chargeback with no proof of delivery, and with a proof of each worth.
+_WINS = {"fraud": (0.1, 0.3, 0.5), "not_received": (0.15, 0.65, 0.9), "not_as_described": (0.4, 0.55, 0.6)}
 
 
 @fact
-def disputes(intents: Frame, refunds: Frame, orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
+def disputes(intents: Frame, refunds: Frame, orders: Frame, manners: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """Stolen cards bring most of them, and complaints that we denied bring others. None follows a refund."""
     roll = dice.by("order_key")
     frame = intents.filter(~col.is_cancelled, source_type="order", tender="card")
     frame = attach(frame.join(refunds, on="intent_id", how="anti"), orders, "order_id", "role", "remedy", "is_hijacked")
-    is_stolen, was_denied = (col.role == "stolen_card") | col.is_hijacked, col.remedy.eq_missing("denied")
-    frame = frame.filter(
-        roll.chance("disputed", when(is_stolen).then(0.75).when(was_denied).then(0.15).otherwise(0.0016))
-    )
+    is_holders_own = (col.role == "takeover_victim") & ~col.is_hijacked
+    is_disowned = ~is_holders_own & roll.chance("disowned", col.disowns)
+    is_aggrieved = roll.chance("disputed", when(col.remedy.eq_missing("denied")).then(0.15).otherwise(0.0016))
     claim = roll.choice("claim", {"fraud": 3, "not_received": 4, "not_as_described": 3})
+    frame = with_manners(frame, manners, "disowns").filter(is_disowned | is_aggrieved)
     frame = frame.with_columns(
-        reason=when(is_stolen).then(lit("fraud")).otherwise(claim),
+        reason=when(is_disowned).then(lit("fraud")).otherwise(claim),
+        is_stolen=(col.role == "stolen_card") | col.is_hijacked,
         opened_at=col.due_at + DAY + roll.about("noticed", 16 * DAY, 0.6),
-    )
-    is_contested = roll.chance("contested", when(col.reason == "fraud").then(0.4).otherwise(0.8))
-    frame = frame.with_columns(
-        contested_at=when(is_contested).then(col.opened_at + roll.between("evidence", DAY, 9 * DAY)),
-        decided_at=col.opened_at + roll.between("decided", 12 * DAY, 70 * DAY),
-        outcome=when(is_contested & roll.chance("won", when(is_stolen).then(0.08).otherwise(0.55)))
-        .then(lit("won"))
-        .otherwise(lit("lost")),
     )
     return chunk.numbered(frame, "dispute_id", "opened_at", "intent_id")
 
 
 @fact
-def dispute_events(disputes: Frame, chunk: Chunk) -> Frame:
+def decided_disputes(disputes: Frame, dropoff_proofs: Frame, dice: Dice) -> Frame:
+    """A proof taken at the door helps us win, and a PIN or a signature most. Little helps if the card was stolen."""
+    roll = dice.by("order_key")
+    proofs = dropoff_proofs.filter(~col.is_redelivery, col.metres_from_door <= _AT_THE_DOOR_METRES)
+    frame = joined(disputes, proofs.select("order_id", worth=1 + (col.proof_type != "photo")), "order_id")
+    odds = col.reason.replace_strict(_WINS, return_dtype=pl.List(pl.Float64)).list.get(col.worth.fill_null(0))
+    is_contested = roll.chance("contested", when(col.reason == "fraud").then(0.4).otherwise(0.8))
+    wins = is_contested & roll.chance("won", odds * when(col.is_stolen).then(0.35).otherwise(1))
+    return frame.with_columns(
+        contested_at=when(is_contested).then(col.opened_at + roll.between("evidence", DAY, 9 * DAY)),
+        decided_at=col.opened_at + roll.between("decided", 12 * DAY, 70 * DAY),
+        outcome=when(wins).then(lit("won")).otherwise(lit("lost")),
+    )
+
+
+@fact
+def dispute_events(decided_disputes: Frame, chunk: Chunk) -> Frame:
     shared = "dispute_id", "processor_id", "amount_cents"
     events = stack(
-        disputes.select(*shared, status=lit("opened"), at="opened_at"),
-        disputes.select(*shared, status=lit("evidence_submitted"), at="contested_at").drop_nulls("at"),
-        disputes.select(*shared, status="outcome", at="decided_at"),
+        decided_disputes.select(*shared, status=lit("opened"), at="opened_at"),
+        decided_disputes.select(*shared, status=lit("evidence_submitted"), at="contested_at").drop_nulls("at"),
+        decided_disputes.select(*shared, status="outcome", at="decided_at"),
     )
     return chunk.numbered(events, "event_id", "at", "dispute_id")

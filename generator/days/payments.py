@@ -9,9 +9,11 @@ from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, repeated, share, stack
 from fiveboro.generator.engine.plan import Chunk
+from fiveboro.generator.world.manners import with_manners
 from fiveboro.generator.world.processors import CURRENT, LEGACY, MIGRATION_ENDS, MIGRATION_STARTS
 
 _DECLINES = {"insufficient_funds": 38, "do_not_honor": 30, "network_timeout": 26, "suspected_fraud": 6}
+_SUSPICIOUS_DECLINES = {"insufficient_funds": 20, "do_not_honor": 40, "suspected_fraud": 40}
 _SECONDS_BETWEEN_TRIES = 5
 _TABLES = {"authorization": "pay_attempts", "capture": "pay_captures", "void": "pay_voids", "refund": "pay_refunds"}
 
@@ -118,15 +120,19 @@ def refunds(orders: Frame, substitutions: Frame, tip_changes: Frame, intents: Fr
 
 
 @fact
-def card_transactions(intents: Frame, refunds: Frame, chunk: Chunk, dice: Dice) -> Frame:
+def card_transactions(intents: Frame, refunds: Frame, manners: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """Everything that either processor did, once each. `source_table` and `row_id` say where it was recorded."""
     intent, roll = dice.by("intent_id"), dice.by("intent_id", "attempt")
-    paid_by_card = intents.filter(tender="card").select(
-        "intent_id", "amount_cents", "created_at", "due_at", "is_cancelled", "is_refused", "card_type", "processor_id"
+    paid_by_card = intents.select(
+        *("intent_id", "account_id", "day", "amount_cents", "created_at", "due_at"),
+        *("is_cancelled", "is_refused", "card_type", "processor_id"),
+    ).filter(intents["tender"] == "card")
+    paid_by_card = with_manners(paid_by_card, manners, "declines").with_columns(
+        is_doubted=intent.chance("doubted", col.declines)
     )
     risk = col.card_type.replace_strict({"prepaid": 0.2, "debit": 0.085}, default=0.045)
     risk *= when(col.processor_id == LEGACY).then(1.3).otherwise(1.0)
-    stumbles = intent.chance("declined", risk) * intent.choice("times", {1: 8, 2: 2})
+    stumbles = (col.is_doubted | intent.chance("declined", risk)) * intent.choice("times", {1: 8, 2: 2})
     declines = when(col.is_refused).then(intent.between("tries", 2, 3)).otherwise(stumbles)
     attempts = repeated(paid_by_card.with_columns(declines=declines), col.declines + ~col.is_refused, "attempt")
     attempts = attempts.select(
@@ -134,7 +140,11 @@ def card_transactions(intents: Frame, refunds: Frame, chunk: Chunk, dice: Dice) 
         "amount_cents",
         kind=lit("authorization"),
         attempt_number=col.attempt + 1,
-        result=when(col.attempt < col.declines).then(roll.choice("why", _DECLINES)).otherwise(lit("approved")),
+        result=when(col.attempt == col.declines)
+        .then(lit("approved"))
+        .when(col.is_doubted)
+        .then(roll.choice("doubt", _SUSPICIOUS_DECLINES))
+        .otherwise(roll.choice("why", _DECLINES)),
         at=col.created_at + 1 + col.attempt * _SECONDS_BETWEEN_TRIES + roll.between("latency", 0, 2),
     )
     settled = paid_by_card.filter(~col.is_refused).select(

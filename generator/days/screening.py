@@ -8,13 +8,12 @@ from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact, summary
 from fiveboro.generator.engine.frames import Frame, attach, in_force, repeated, stack
 from fiveboro.generator.engine.plan import Chunk
+from fiveboro.generator.world.conduct import with_tell
+from fiveboro.generator.world.courier_conduct import with_courier_habits
 from fiveboro.generator.world.fraud_rules import SECOND_MODEL_ADOPTED_ON, SECOND_MODEL_TRIED_ON
 from fiveboro.generator.world.outages import down_until
 
 PASSING_SIMILARITY = 70
-# What the models sense beyond the rules' measures, from signals that the warehouse does not hold.
-_TELLS = {"stolen_card": 1.5, "promo_farm": 0.6, "referral_ring": 0.4}
-_HIJACK_TELL = 1.0
 _SELFIE_TRIES = 3
 
 
@@ -22,6 +21,7 @@ _SELFIE_TRIES = 3
 def screened_orders(
     checkouts: Frame,
     accounts: Frame,
+    conduct: Frame,
     device_links: Frame,
     cards: Frame,
     device_sharers: Frame,
@@ -31,7 +31,7 @@ def screened_orders(
 ) -> Frame:
     """Each measure is named for its rule. Orders placed while the scorer is down wait until it is back."""
     frame = checkouts.select(
-        *("order_id", "account_id", "day", "placed_at", "role", "is_hijacked", "link_id", "device_id", "method_id"),
+        *("order_id", "account_id", "day", "placed_at", "is_hijacked", "link_id", "device_id", "method_id"),
         large_basket="subtotal_cents",
     )
     frame = attach(attach(frame, accounts, "account_id", "opened_at"), cards, "method_id", "thing", "card_type")
@@ -46,7 +46,7 @@ def screened_orders(
         back_at=down_until(outages, "risk_scorer", col.placed_at),
     )
     backlog = col.back_at + 10 * MINUTE - (col.back_at - col.placed_at) // MINUTE
-    return frame.with_columns(
+    return with_tell(frame, conduct).with_columns(
         scored_at=backlog.fill_null(col.placed_at + 1),
         suspicion=0.7 * (col.new_account < 7 * DAY // MINUTE)
         + 0.8 * (col.new_device < 96).fill_null(False)
@@ -54,7 +54,6 @@ def screened_orders(
         + 0.15 * (col.shared_device + col.shared_card - 2).clip(0, 6)
         + 0.35 * (col.large_basket / 2_800).log()
         + dice.by("account_id").normal("profile", 0.45),
-        tell=col.role.replace_strict(_TELLS, default=0.0) + _HIJACK_TELL * col.is_hijacked,
     )
 
 
@@ -103,20 +102,24 @@ def reviewed_hits(rule_hits: Frame, accounts: Frame, dice: Dice) -> Frame:
 
 
 @fact
-def identity_checks(shifts: Frame, couriers: Frame, courier_statuses: Frame, chunk: Chunk, dice: Dice) -> Frame:
-    """A renter who fails fetches the account's owner. A courier who never passes is suspended."""
+def identity_checks(
+    worked_shifts: Frame, courier_conduct: Frame, courier_statuses: Frame, chunk: Chunk, dice: Dice
+) -> Frame:
+    """A stand-in who fails fetches the account's owner. A courier who never passes is suspended."""
     session, roll = dice.by("courier_id", "ends_at"), dice.by("courier_id", "ends_at", "attempt")
-    asked = shifts.select("courier_id", ends_at=col.started_at - 10, passes=True).filter(session.chance("asked", 0.12))
+    asked = worked_shifts.select("courier_id", "day", "is_rented_out", ends_at=col.started_at - 10, passes=True)
+    asked = with_courier_habits(asked.filter(session.chance("asked", 0.12)), courier_conduct, "mismatch", "poor_camera")
     locked_out = courier_statuses.filter(reason="identity_check").filter(chunk.holds(business_day(col.occurred_at)))
     frame = stack(asked, locked_out.select("courier_id", ends_at=col.occurred_at - MINUTE, passes=False))
-    frame = attach(frame, couriers, "courier_id", "role").with_columns(is_renter=col.role == "renter")
-    bad_camera = dice.by("courier_id").skewed("camera", 0.03, 0.9)
-    stumbles = session.chance("fails", when(col.is_renter).then(0.35).otherwise(bad_camera))
+    frame = attach(frame, courier_conduct, "courier_id", is_renter=col.role == "renter")
+    is_stand_in = col.is_rented_out.fill_null(col.is_renter)
+    bad_camera = dice.by("courier_id").skewed("camera", 0.03, 0.9) * col.poor_camera
+    stumbles = session.chance("fails", when(is_stand_in).then("mismatch").otherwise(bad_camera.clip(0, 0.6)))
     failures = when(col.passes).then(stumbles * session.choice("times", {1: 7, 2: 3})).otherwise(_SELFIE_TRIES)
     frame = repeated(frame.with_columns(failures=failures), col.failures + col.passes, "attempt")
     has_failed = col.attempt < col.failures
-    shortfall = roll.about("shortfall", when(col.is_renter).then(18).otherwise(11), 0.6).clip(1, 65)
-    pause = session.about("pause", when(col.is_renter).then(100).otherwise(50), 0.7).clip(10, 10 * MINUTE)
+    shortfall = roll.about("shortfall", when(is_stand_in).then(18).otherwise(11), 0.6).clip(1, 65)
+    pause = session.about("pause", when(is_stand_in).then(100).otherwise(50), 0.7).clip(10, 10 * MINUTE)
     frame = frame.with_columns(
         attempt_number=col.attempt + 1,
         result=when(has_failed).then(pl.lit("failed")).otherwise(pl.lit("passed")),

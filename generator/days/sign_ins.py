@@ -10,6 +10,7 @@ from fiveboro.generator.engine.frames import Frame, attach, repeated, stack
 from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.engine.plan import Chunk
 from fiveboro.generator.world.app_clients import CITY, FAR_CITIES, NETWORK, PLATFORM
+from fiveboro.generator.world.manners import with_first_manners
 
 _PROBES_PER_ORDER = 0.006
 
@@ -20,19 +21,22 @@ def sign_ins(
     app_visits: Frame,
     app_clients: Frame,
     app_audience: Frame,
+    manners: Frame,
     business_days: Frame,
     chunk: Chunk,
     dice: Dice,
 ) -> Frame:
     """Each episode is a run of `failures` before the instant `at`, when all but a probe get in."""
-    entries = stack(_first_logins(device_links, app_clients, chunk), _routine_logins(app_visits, app_clients, dice))
+    firsts = with_first_manners(_first_logins(device_links, app_clients, chunk), manners, "fumbles")
+    entries = stack(firsts, _routine_logins(app_visits, app_clients, dice))
     episode = dice.by("account_id", "at")
-    forgetting = when(col.is_signup).then(0.0).when(col.is_new_device).then(0.35).otherwise(0.14)
-    slips = episode.chance("forgot", forgetting) * episode.choice("slips", {1: 52, 2: 24, 3: 12, 4: 7, 5: 3, 6: 2})
+    forgetting = when(col.is_signup).then(0.0).otherwise(col.fumbles.fill_null(0.14))
     is_thief = col.actor == "thief"
-    entries = entries.with_columns(failures=when(is_thief).then(episode.between("guesses", 2, 7)).otherwise(slips))
+    slips = episode.choice("slips", {1: 52, 2: 24, 3: 12, 4: 7, 5: 3, 6: 2})
+    tries = when(is_thief).then(episode.between("guesses", 2, 7)).otherwise(slips)
+    entries = entries.with_columns(failures=episode.chance("forgot", forgetting) * tries)
     resets = (col.failures >= 2) & episode.chance("resets", when(is_thief).then(0.3).otherwise(0.55))
-    uses_code = (col.failures == 0) & ~col.is_signup & episode.chance("code", 0.25)
+    uses_code = (col.failures == 0) & ~col.is_signup & ~is_thief & episode.chance("code", 0.25)
     successes = entries.with_columns(
         attempted_at="at",
         is_success=True,

@@ -10,8 +10,8 @@ from fiveboro.generator.engine.frames import Frame, attach, repeated
 from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.engine.plan import Chunk
 from fiveboro.generator.world.city import road_metres
+from fiveboro.generator.world.courier_conduct import USUAL_PROOF_SHARE, with_courier_habits
 
-SPOOFED_SHARE = 0.35
 _PING_SECONDS = 110
 METRES_PER_DEGREE = {"latitude": 111_000, "longitude": 84_000}
 _METRES_PER_SECOND = 4.6
@@ -32,13 +32,20 @@ _TRIP_SPAN = 2**17
 
 
 @fact
-def trip_signals(trips: Frame, couriers: Frame, dice: Dice) -> Frame:
-    """A faked position claims to be exact. A weak signal is as far out, and says so."""
+def trip_signals(trips: Frame, courier_conduct: Frame, dice: Dice) -> Frame:
+    """A faked position mostly claims to be exact. A weak signal is as far out, and mostly says so."""
     roll = dice.by("trip_id")
-    frame = attach(trips.select("trip_id", "courier_id"), couriers, "courier_id", "role")
-    is_spoofed = (col.role == "spoofer") & roll.chance("spoofs", SPOOFED_SHARE)
-    is_weak = roll.chance("weak", when(col.role == "weak_signal").then(SPOOFED_SHARE).otherwise(0.006))
-    return frame.select("trip_id", is_spoofed=is_spoofed, is_weak=is_weak & ~is_spoofed)
+    frame = attach(
+        trips.select("trip_id", "courier_id", "day"), courier_conduct, "courier_id", spoofs=col.role == "spoofer"
+    )
+    frame = with_courier_habits(frame, courier_conduct, "strays", "admits", "stray_metres", "door_metres")
+    is_out = roll.chance("strays", col.strays)
+    return frame.select(
+        *("trip_id", "stray_metres", "door_metres"),
+        is_spoofed=is_out & col.spoofs,
+        is_weak=is_out & ~col.spoofs,
+        is_admitted=is_out & roll.chance("admits", col.admits),
+    )
 
 
 def _moved(axis: str, bearing: pl.Expr, metres: pl.Expr) -> pl.Expr:
@@ -92,36 +99,46 @@ def _with_strays(pings: Frame, trip_signals: Frame, roll: Dice) -> Frame:
     """Few pings stray, so they are redrawn by themselves and put back."""
     frame = attach(pings, trip_signals, "trip_id", "is_spoofed", "is_weak").with_row_index("row")
     strays = frame.filter(col.is_spoofed | col.is_weak).filter(roll.chance("strays", 0.25))
-    strays = strays.with_columns(metres=roll.about("out by", 3_000, 0.3), bearing=roll.uniform("bearing", 0, 2 * np.pi))
+    strays = attach(strays, trip_signals, "trip_id", "stray_metres", "is_admitted")
+    strays = strays.with_columns(
+        metres=roll.about("out by", col.stray_metres, 0.3), bearing=roll.uniform("bearing", 0, 2 * np.pi)
+    )
     strays = strays.select(
         "row",
         *(col(axis) + _moved(axis, col.bearing, col.metres) for axis in METRES_PER_DEGREE),
-        accuracy_m=when(col.is_weak).then(roll.about("admitted", col.metres * 1.2, 0.2)).otherwise("accuracy_m"),
+        accuracy_m=when(col.is_admitted).then(roll.about("admitted", col.metres * 1.2, 0.2)).otherwise("accuracy_m"),
     )
     return pings.with_columns(pings[column.name].scatter(strays["row"], column) for column in strays.drop("row"))
 
 
 @fact
 def dropoff_proofs(
-    delivery_requests: Frame, trip_signals: Frame, couriers: Frame, accounts: Frame, chunk: Chunk, dice: Dice
+    delivery_requests: Frame,
+    trip_signals: Frame,
+    couriers: Frame,
+    courier_conduct: Frame,
+    accounts: Frame,
+    chunk: Chunk,
+    dice: Dice,
 ) -> Frame:
     """Food that really went astray was left up the street. A colluder seldom proves what a partner will deny."""
     roll = dice.by("delivery_id")
-    frame = attach(delivery_requests.drop_nulls("trip_id"), trip_signals, "trip_id", "is_spoofed", "is_weak")
+    frame = attach(delivery_requests.drop_nulls("trip_id"), trip_signals, "trip_id", "^is_.*$", "door_metres")
+    frame = with_courier_habits(frame, courier_conduct, "proves")
     frame = attach(attach(frame, couriers, "courier_id", "partner_group_id"), accounts, "account_id", "group_id")
     is_arranged = col.is_false_claim & (col.partner_group_id == col.group_id)
-    frame = frame.filter(roll.chance("proves", when(is_arranged).then(0.25).otherwise(0.74)))
+    frame = frame.filter(roll.chance("proves", when(is_arranged).then("proves").otherwise(USUAL_PROOF_SHARE)))
     is_astray = col.complaint.eq_missing("never_arrived") & ~col.is_false_claim
-    usual = when(col.is_spoofed | col.is_weak).then(550).when(is_astray).then(110).otherwise(12)
+    usual = when(col.is_spoofed | col.is_weak).then("door_metres").when(is_astray).then(110).otherwise(12)
     frame = frame.with_columns(metres_from_door=roll.about("out by", usual, 0.55))
     bearing = roll.uniform("bearing", 0, 2 * np.pi)
     frame = frame.select(
-        *("delivery_id", "courier_id"),
+        *("delivery_id", "courier_id", "order_id", "is_redelivery", "metres_from_door"),
         *((col(axis) + _moved(axis, bearing, col.metres_from_door)).round(5) for axis in METRES_PER_DEGREE),
         proof_type=when(is_astray | col.is_spoofed & roll.chance("unattended", 0.3))
         .then(pl.lit("photo"))
         .otherwise(roll.choice("type", {"photo": 80, "pin": 15, "signature": 5})),
-        accuracy_m=roll.about("accuracy", when(col.is_weak).then(col.metres_from_door * 1.3).otherwise(14), 0.3),
+        accuracy_m=roll.about("accuracy", when(col.is_admitted).then(col.metres_from_door * 1.3).otherwise(14), 0.3),
         captured_at=col.delivered_at - roll.between("before", 1, 20),
     )
     return chunk.numbered(frame, "proof_id", "captured_at", "delivery_id")

@@ -3,14 +3,16 @@
 from polars import col
 
 from fiveboro.generator.days.shifts import ON_CALL_AFTER_RISE, ON_CALL_BEFORE_RISE
-from fiveboro.generator.days.tracking import METRES_PER_DEGREE, SPOOFED_SHARE
+from fiveboro.generator.days.tracking import METRES_PER_DEGREE
 from fiveboro.generator.engine.facts import projection
 from fiveboro.generator.engine.frames import Frame, attach, joined, literal
+from fiveboro.generator.world.care import labelled
+from fiveboro.generator.world.couriers import SCHEMES
 
 
 @projection
 def truth_couriers(couriers: Frame, boroughs: Frame) -> Frame:
-    return attach(couriers, boroughs, "borough_id", borough="name")
+    return attach(labelled(couriers, SCHEMES), boroughs, "borough_id", borough="name")
 
 
 @projection
@@ -60,6 +62,5 @@ def truth_courier_effects() -> Frame:
     rows = [
         ("median_on_call_seconds_before_pay_rise", ON_CALL_BEFORE_RISE),
         ("median_on_call_seconds_after_pay_rise", ON_CALL_AFTER_RISE),
-        ("spoofed_trips_bps", round(SPOOFED_SHARE * 10_000)),
     ]
     return literal("effect size", rows)

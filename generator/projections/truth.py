@@ -6,6 +6,8 @@ from fiveboro.generator.engine.clock import MINUTE, business_day
 from fiveboro.generator.engine.facts import projection
 from fiveboro.generator.engine.frames import Frame, attach, in_force, joined, place_in
 from fiveboro.generator.engine.ordering import ordered
+from fiveboro.generator.world.care import labelled
+from fiveboro.generator.world.gangs import SCHEMES
 from fiveboro.generator.world.policies import policy
 
 
@@ -17,7 +19,7 @@ def truth_days(business_days: Frame, calendar: Frame) -> Frame:
 @projection
 def truth_accounts(accounts: Frame) -> Frame:
     is_merged = col.merged_into_id.is_not_null()
-    return accounts.with_columns(
+    return labelled(accounts, [*SCHEMES, "takeover_victim"]).with_columns(
         is_internal=col.account_type != "personal", merged_at=when(is_merged).then("stopped_at")
     )
 
@@ -105,8 +107,8 @@ def truth_card_transactions(card_transactions: Frame, intents: Frame, movements:
 
 
 @projection
-def truth_disputes(disputes: Frame, processors: Frame) -> Frame:
-    return attach(disputes, processors, "processor_id", processor="platform", fee_cents="dispute_fee_cents")
+def truth_disputes(decided_disputes: Frame, processors: Frame) -> Frame:
+    return attach(decided_disputes, processors, "processor_id", processor="platform", fee_cents="dispute_fee_cents")
 
 
 @projection

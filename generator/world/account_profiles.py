@@ -3,30 +3,36 @@
 import polars as pl
 from polars import col, lit, when
 
+from fiveboro.generator.engine.clock import HOUR, MINUTE
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, numbered, stack
+from fiveboro.generator.engine.frames import Frame, attach, numbered, stack
 from fiveboro.generator.world.mailboxes import plain_letters
+from fiveboro.generator.world.manners import with_first_manners
 
 _MAIL_DOMAINS = ["example.com", "example.net", "example.org", "mail.example", "inbox.example"]
 
 
 @fact
-def contact_points(accounts: Frame, dice: Dice) -> Frame:
+def contact_points(accounts: Frame, device_links: Frame, manners: Frame, names: Frame, dice: Dice) -> Frame:
     """Mail domains are reserved ones, and an exchange that starts with 1 cannot be dialled."""
     account, roll = dice.by("account_id"), dice.by("account_id", "version")
-    accounts = accounts.select("account_id", "account_type", "person_key", "^.*_name$", "^opened_.*$", "stopped_day")
-    first = accounts.with_columns(version=0, recorded_at="opened_at")
+    accounts = accounts.select(
+        "account_id", "account_type", "person_key", "^.*_name$", "^opened_.*$", "stopped_day", "moved_day"
+    )
+    first = accounts.with_columns(version=0, recorded_at="opened_at", has_email=True, has_phone=True)
     day = col.opened_day + account.between("changed", 20, 700)
-    changed = accounts.filter(account.chance("changes", 0.12), day < col.stopped_day)
-    history = stack(first, changed.with_columns(version=1, recorded_at=account.time_on("at", day, 8, 23)))
     is_email = account.chance("which", 0.5)
+    changed = accounts.filter(
+        account.chance("changes", 0.12), day < col.stopped_day, col.moved_day.is_null()
+    ).with_columns(version=1, recorded_at=account.time_on("at", day, 8, 23), has_email=is_email, has_phone=~is_email)
+    history = stack(first, changed, _on_new_phones(accounts, device_links, manners, names, dice))
     domain = (
         when(col.account_type == "personal").then(roll.pick("domain", _MAIL_DOMAINS)).otherwise(lit("fiveboro.example"))
     )
     given, surname = plain_letters("first_name"), plain_letters("last_name")
     joint = when((given != "") & (surname != "")).then(roll.pick("joint", [".", "_", ""])).otherwise(lit(""))
-    local = pl.format("{}{}{}{}", given, joint, surname, col.account_id * 7 % 9_973)
+    local = pl.format("{}{}{}{}", given, joint, surname, (col.account_id * 7 + 1_201 * col.version) % 9_973)
     email = pl.format(
         "{}@{}", when(roll.chance("capitals", 0.1)).then(local).otherwise(local.str.to_lowercase()), domain
     )
@@ -40,14 +46,39 @@ def contact_points(accounts: Frame, dice: Dice) -> Frame:
         when(roll.chance("typed", 0.3)).then(pl.format("({}) 1{}-{}", *parts)).otherwise(pl.format("+1{}1{}{}", *parts))
     )
     points = stack(
-        history.filter((col.version == 0) | is_email).select(
-            "account_id", "recorded_at", channel=lit("email"), value=email
-        ),
-        history.filter((col.version == 0) | ~is_email).select(
-            "account_id", "recorded_at", channel=lit("phone"), value=phone
-        ),
+        history.filter("has_email").select("account_id", "recorded_at", channel=lit("email"), value=email),
+        history.filter("has_phone").select("account_id", "recorded_at", channel=lit("phone"), value=phone),
     )
     return numbered(points, "contact_point_id", "recorded_at", "account_id", "channel")
+
+
+def _on_new_phones(accounts: Frame, device_links: Frame, manners: Frame, names: Frame, dice: Dice) -> Frame:
+    """A thief locks the holder out soon after getting in, and most holders later put their own details back.
+
+    Some who move also give new details from their new phone, and a few think better of it.
+    """
+    roll = dice.by("account_id")
+    links = device_links.filter("is_second", col.moved_day.is_not_null()).select("account_id", "role", "added_at")
+    links = with_first_manners(links, manners, "new_contact").filter(roll.chance("new details", col.new_contact))
+    is_thief, which = col.role == "takeover_victim", roll.choice("details", {"email": 5, "phone": 2, "both": 3})
+    frame = attach(links, accounts, "account_id", *accounts.drop("account_id").columns).with_columns(
+        has_email=which != "phone", has_phone=which != "email"
+    )
+    is_renamed = roll.chance("other name", when(is_thief).then(0.8).otherwise(0.25))
+    changed = frame.with_columns(
+        *(
+            when(is_renamed).then(roll.pick(name, names[name])).otherwise(name).alias(name)
+            for name in ("first_name", "last_name")
+        ),
+        version=1,
+        recorded_at=col.added_at
+        + MINUTE
+        + roll.about("soon", when(is_thief).then(9 * MINUTE).otherwise(HOUR // 2), 1.2),
+    )
+    restored = frame.filter(roll.chance("restored", when(is_thief).then(0.7).otherwise(0.12))).with_columns(
+        version=0, recorded_at=roll.time_on("restored at", col.moved_day + roll.between("noticed", 10, 25), 8, 23)
+    )
+    return stack(changed, restored)
 
 
 @fact

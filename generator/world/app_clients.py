@@ -8,6 +8,8 @@ from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, counting, numbered, stack
 from fiveboro.generator.engine.plan import Size
 from fiveboro.generator.world.apps import PLATFORMS, update_lag
+from fiveboro.generator.world.gangs import THROWAWAYS
+from fiveboro.generator.world.manners import with_first_manners
 
 PLATFORM = pl.Enum(list(PLATFORMS))
 NETWORK = pl.Enum(["broadband", "mobile", "vpn", "hosting"])
@@ -16,13 +18,14 @@ FAR_CITIES = {"Ashburn": 5, "Chicago": 3, "Dallas": 3, "Miami": 3, "Los Angeles"
 CITY = pl.Enum([*NEARBY_CITIES, *FAR_CITIES])
 USUAL_ERROR_BPS = 300
 
-_THROWAWAY_ROLES = ["promo_farm", "referral_ring", "stolen_card"]
-
 
 @fact
-def app_clients(device_links: Frame, habits: Frame, addresses: Frame, zones: Frame, size: Size, dice: Dice) -> Frame:
+def app_clients(
+    device_links: Frame, habits: Frame, addresses: Frame, zones: Frame, manners: Frame, size: Size, dice: Dice
+) -> Frame:
     """Device links come first, so a `link_id` is also a `client_id`."""
     links = attach(device_links, habits, "account_id", address_id="first_address_id")
+    links = with_first_manners(links, manners, "masks", "travels")
     links = attach(links, addresses, "address_id", "zone_id").select(
         "account_id",
         "device_id",
@@ -32,14 +35,15 @@ def app_clients(device_links: Frame, habits: Frame, addresses: Frame, zones: Fra
         install="device_id",
         is_bot=False,
         is_thief=col.is_second & (col.role == "takeover_victim"),
-        is_moving=col.is_second & (col.role == "mover"),
+        masks=when(col.is_second).then("masks"),
+        travels=when(col.is_second).then("travels"),
     )
     frame = numbered(stack(links, _strangers(zones, size, dice)), "client_id")
     roll = dice.by("install")
-    masking = when(col.is_bot).then(0.7).when(col.is_thief).then(0.5).otherwise(0.05)
+    masking = when(col.is_bot).then(0.7).otherwise(col.masks.fill_null(0.05))
     is_masked = roll.chance("masked", masking)
     is_hosted = roll.chance("hosted", when(col.is_bot).then(0.9).when(col.is_thief).then(0.4).otherwise(0.2))
-    travelling = when(col.is_bot | col.is_thief).then(0.4).when(col.is_moving).then(0.2).otherwise(0.02)
+    travelling = when(col.is_bot).then(0.4).otherwise(col.travels.fill_null(0.02))
     is_far = roll.chance("far", when(is_masked).then(0.7).otherwise(travelling))
     wrong_clock = when(roll.chance("time zone", 0.3)).then(roll.choice("hours", {-5: 2, -1: 3, 1: 3, 3: 1}) * 3_600_000)
     return frame.select(
@@ -92,14 +96,13 @@ def _strangers(zones: Frame, size: Size, dice: Dice) -> Frame:
         zone_id=roll.choice("zone", dict(zones["zone_id", "demand"].rows())),
         linked_at=lit(0, pl.Int64),
         is_thief=False,
-        is_moving=False,
     )
 
 
 @fact
 def app_audience(accounts: Frame, habits: Frame) -> Frame:
     """`reach` is the running total of how keenly accounts browse. A victim never holds its second device."""
-    keenness = when(col.role.is_in(_THROWAWAY_ROLES)).then(0.05).otherwise(col.appetite.clip(0, 12))
+    keenness = when(col.role.is_in(THROWAWAYS)).then(col.care / 2).otherwise(col.appetite.clip(0, 12))
     return attach(accounts, habits, "account_id", "^.*_link_id.*$").select(
         "account_id",
         "opened_day",

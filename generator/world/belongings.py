@@ -9,10 +9,12 @@ from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, counting, joined, numbered, stack
 from fiveboro.generator.engine.plan import Size
 from fiveboro.generator.world.city import located
+from fiveboro.generator.world.manners import with_first_manners
 from fiveboro.generator.world.mealtimes import waking_instant
 
 # Signing up takes this long, so no order comes sooner after an account is opened.
 SIGNUP_SECONDS = 240
+_RUSH_DAYS = 27
 
 _MODELS = {
     "ios": ["iPhone 12", "iPhone 13", "iPhone SE", "iPad"],
@@ -21,8 +23,11 @@ _MODELS = {
 }
 
 
-def first_and_second(accounts: Frame, key: str, probability: pl.Expr | float, dice: Dice) -> Frame:
-    """Rows with the `thing` that they stand for and when it was `added_at`. A second one is never shared."""
+def first_and_second(accounts: Frame, key: str, probability: pl.Expr | float, due_day: pl.Expr, dice: Dice) -> Frame:
+    """Rows with the `thing` that they stand for and when it was `added_at`.
+
+    A second one is never shared, and is sure to come if it has a `due_day`.
+    """
     roll = dice.by("account_id")
     accounts = accounts.select(
         "account_id",
@@ -34,13 +39,15 @@ def first_and_second(accounts: Frame, key: str, probability: pl.Expr | float, di
         "patron_store_id",
         key,
         "moved_day",
+        due_day=due_day,
     )
-    moved_day = col.moved_day if key != "card_key" else lit(None)
     first = accounts.with_columns(
         is_second=False, thing=col(key), added_at=col.opened_at + roll.between("signup", 0, SIGNUP_SECONDS - 60)
     )
-    second = accounts.with_columns(added_day=moved_day.fill_null(col.opened_day + roll.between("wait", 1, 420))).filter(
-        roll.chance("has second", probability) | moved_day.is_not_null(),
+    second = accounts.with_columns(
+        added_day=col.due_day.fill_null(col.opened_day + roll.between("wait", 1, 420))
+    ).filter(
+        roll.chance("has second", probability) | col.due_day.is_not_null(),
         col.added_day < col.stopped_day.clip(upper_bound=LAST_DAY),
     )
     second = second.with_columns(
@@ -49,12 +56,26 @@ def first_and_second(accounts: Frame, key: str, probability: pl.Expr | float, di
     return stack(first, second)
 
 
+def _replaced_day(dice: Dice) -> pl.Expr:
+    """When a gang turns wary, many of those who are left get a clean phone or card."""
+    roll = dice.by("account_id")
+    replaces = col.wary_from.is_between(col.opened_day + 1, LAST_DAY) & roll.chance("replaces", 0.6)
+    return when(replaces & col.resumed_day.is_null()).then(col.wary_from + roll.between("replaced", 0, 6))
+
+
 @fact
 def addresses(
-    accounts: Frame, store_locations: Frame, neighborhoods: Frame, zones: Frame, boroughs: Frame, dice: Dice
+    accounts: Frame,
+    manners: Frame,
+    store_locations: Frame,
+    neighborhoods: Frame,
+    zones: Frame,
+    boroughs: Frame,
+    dice: Dice,
 ) -> Frame:
     roll = dice.by("thing")
-    frame = numbered(first_and_second(accounts, "address_key", 0.4, dice), "address_id", "added_at", "account_id")
+    frame = first_and_second(accounts, "address_key", 0.4, col.moved_day, dice)
+    frame = with_first_manners(numbered(frame, "address_id", "added_at", "account_id"), manners, "upstairs", "own_door")
     offices = dict(neighborhoods.select("neighborhood_id", col.demand**2).rows())
     frame = frame.drop("opened_at", "opened_day", "stopped_day", "address_key").with_columns(
         neighborhood_id=when(col.is_second).then(roll.choice("elsewhere", offices)).otherwise("neighborhood_id"),
@@ -64,14 +85,15 @@ def addresses(
         .then(roll.choice("label", {"work": 7, "other": 3}))
         .otherwise(lit("home")),
     )
-    # People who share a lobby have a door each.
-    door = dice.by(when(col.role == "lobby_tablet").then(-col.address_id - 2**40).otherwise("thing"))
+    # People who share a lobby have a door each, and a careful gang makes some up.
+    has_own_door = dice.by("account_id").chance("own door", col.own_door)
+    door = dice.by(when(has_own_door).then(-col.address_id - 2**40).otherwise("thing"))
     apartment = pl.format("Apt {}{}", door.about("floor", 4, 0.7) + 1, door.pick("door", list("ABCDEFGH")))
     unit = when(col.label == "work").then(pl.format("Floor {}", door.between("floor", 2, 30))).otherwise(apartment)
-    has_unit = (col.role == "lobby_tablet") | roll.chance("apartment", 0.82)
+    has_unit = has_own_door | roll.chance("apartment", 0.82)
     frame = located(frame, roll, zones, boroughs).with_columns(unit=when(has_unit).then(unit))
     # Owners who order from themselves give the store's address, and some true regulars do live upstairs.
-    is_upstairs = ~col.is_second & roll.chance("upstairs", when(col.role == "self_dealer").then(0.8).otherwise(0.5))
+    is_upstairs = ~col.is_second & roll.chance("upstairs", col.upstairs)
     site = ("street", "postal_code", "zone_id", "latitude", "longitude")
     kitchens = store_locations.filter(col.store_id.is_first_distinct()).select(col(site).name.prefix("store_"))
     frame = attach(frame.with_columns(when(is_upstairs).then("patron_store_id")), kitchens, "patron_store_id", "*")
@@ -79,10 +101,12 @@ def addresses(
 
 
 @fact
-def device_links(accounts: Frame, dice: Dice) -> Frame:
+def device_links(accounts: Frame, manners: Frame, dice: Dice) -> Frame:
     roll = dice.by("thing")
     own_phone = when(col.role.is_in(["flatmates", "lobby_tablet"])).then(0.8).otherwise(0.35)
-    frame = numbered(first_and_second(accounts, "device_key", own_phone, dice), "link_id", "added_at", "account_id")
+    due_day = (col.moved_day - col.lurk_days.clip(0).cast(pl.Int64)).fill_null(_replaced_day(dice))
+    frame = first_and_second(with_first_manners(accounts, manners, "lurk_days"), "device_key", own_phone, due_day, dice)
+    frame = numbered(frame, "link_id", "added_at", "account_id")
     frame = frame.with_columns(
         device_id=col.link_id.min().over("thing").rank("dense").cast(pl.Int64),
         platform=roll.choice("platform", {"ios": 58, "android": 30, "web": 12}),
@@ -91,11 +115,12 @@ def device_links(accounts: Frame, dice: Dice) -> Frame:
 
 
 @fact
-def cards(accounts: Frame, dice: Dice) -> Frame:
+def cards(accounts: Frame, manners: Frame, dice: Dice) -> Frame:
     roll = dice.by("thing")
-    frame = numbered(first_and_second(accounts, "card_key", 0.55, dice), "method_id", "added_at", "account_id")
+    frame = first_and_second(accounts, "card_key", 0.55, _replaced_day(dice), dice)
+    frame = with_first_manners(numbered(frame, "method_id", "added_at", "account_id"), manners, "prepaid")
     card_type = roll.choice("type", {"credit": 42, "debit": 36, "premium": 17, "prepaid": 5})
-    is_throwaway = col.role.is_in(["promo_farm", "referral_ring"]) & roll.chance("throwaway", 0.3)
+    is_throwaway = roll.chance("throwaway", col.prepaid)
     network = roll.choice("network", {"visa": 56, "mastercard": 30, "amex": 10, "discover": 4})
     frame = frame.with_columns(card_type=when(is_throwaway).then(lit("prepaid")).otherwise(card_type))
     return frame.with_columns(
@@ -124,8 +149,10 @@ def gift_cards(accounts: Frame, size: Size, dice: Dice) -> Frame:
     """Sales peak before Christmas. Nobody is given two cards, and some cards are never claimed."""
     roll = dice.by("sale")
     sales = counting("sale", 1, max(80, size.orders // 400))
-    day = when(roll.chance("holidays", 0.3)).then(roll.between("day", LAST_DAY - 30, LAST_DAY - 6))
-    sales = sales.with_columns(day=day.otherwise(roll.between("day", FIRST_DAY, LAST_DAY)))
+    day = when(roll.chance("holidays", 0.25)).then(roll.between("day", LAST_DAY - 30, LAST_DAY - 6))
+    # Every day of the rush, from the Friday after Thanksgiving, has some sales.
+    rush = when(col.sale <= min(size.orders // 2_000, 3 * _RUSH_DAYS)).then(LAST_DAY - 32 + col.sale % _RUSH_DAYS)
+    sales = sales.with_columns(day=rush.fill_null(day.otherwise(roll.between("day", FIRST_DAY, LAST_DAY))))
     older_accounts = accounts["opened_day"].search_sorted(sales["day"]).cast(pl.Int64)
     sales = sales.with_columns(older=older_accounts).with_columns(
         account_id=roll.between("buyer", 1, col.older), recipient_id=roll.between("recipient", 1, col.older)

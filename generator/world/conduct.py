@@ -1,59 +1,85 @@
 """How each account behaves, as far as the spine needs to know. This is where a scheme's habits enter the year."""
 
-from polars import col, lit, when
+import polars as pl
+from polars import col, when
 
-from fiveboro.generator.engine.clock import NEVER
+from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame
+from fiveboro.generator.engine.frames import Frame, attach
+from fiveboro.generator.world.care import Habit, with_habits
 
-# How keenly each kind of account orders, how likely it is to stop after an order, and how often it complains.
-_APPETITE = {
-    "self_dealer": 3.5,
-    "colluder": 2.2,
-    "agent_friend": 2.2,
-    "loyal_regular": 2.5,
-    "promo_farm": 5.0,
-    "referral_ring": 4.0,
-    "stolen_card": 9.0,
-    "refund_abuser": 2.2,
-    "test": 1.8,
+_CHANGING = {
+    "appetite": Habit(
+        None,
+        {
+            "self_dealer": (3.8, 1.6),
+            "colluder": (2.6, 1.6),
+            "agent_friend": (2.4, 1.5),
+            "refund_abuser": (2.6, 1.4),
+            "promo_farm": (6, 1.5),
+            "referral_ring": (5, 1.5),
+            "stolen_card": (14, 2),
+            "loyal_regular": (3.5, 1.4),
+            "unlucky": (2.6, 1.2),
+            "forgetful_payer": (4, 1),
+            "test": (1.8, 1.8),
+        },
+    ),
+    "false_claims": Habit(0, {"refund_abuser": (0.52, 0.08), "colluder": (0.56, 0.1), "agent_friend": (0.5, 0.1)}),
+    "tell": Habit(
+        0,
+        {
+            "stolen_card": (1.9, 0.4),
+            "promo_farm": (0.8, 0.1),
+            "referral_ring": (0.6, 0.1),
+            "forgetful_payer": (0.6, 0),
+        },
+    ),
+    "patronage": Habit(0.92, {"self_dealer": (0.97, 0.4), "loyal_regular": (0.97, 0.45)}),
+    "pickups": Habit(0.55, {"self_dealer": (0.99, 0.3), "loyal_regular": (0.82, 0.2)}),
 }
-_QUITTING = {
-    "self_dealer": 0.01,
-    "colluder": 0.02,
-    "agent_friend": 0.02,
-    "promo_farm": 0.93,
-    "referral_ring": 0.7,
-    "stolen_card": 0.22,
-    "test": 0.0,
-    "staff": 0.0,
+_LASTING = {
+    "quitting": Habit(
+        None,
+        {
+            "self_dealer": (0.004, 0.015),
+            "colluder": (0.012, 0.02),
+            "agent_friend": (0.015, 0.02),
+            "promo_farm": (0.96, 0.4),
+            "referral_ring": (0.8, 0.3),
+            "stolen_card": (0.16, 0.35),
+            "test": (0, 0),
+            "staff": (0, 0),
+        },
+    ),
+    "mishaps": Habit(1, {"unlucky": (7, 2)}),
+    "thief_days": Habit(0, {"takeover_victim": (1.6, 9)}),
+    "thief_appetite": Habit(0, {"takeover_victim": (50, 6)}),
+    "thief_tell": Habit(0, {"takeover_victim": (1.3, 0.2)}),
 }
-_FALSE_CLAIMS = {"refund_abuser": 0.42, "colluder": 0.5, "agent_friend": 0.45}
-_THIEF_APPETITE = 28.0
-_THIEF_DAYS = 2
-_TELLS = {"stolen_card": 1.5, "promo_farm": 0.6, "referral_ring": 0.4}
 
 
 @fact
-def conduct(accounts: Frame) -> Frame:
+def conduct(accounts: Frame, gangs: Frame, dice: Dice) -> Frame:
     """From the day `wary_from`, each column that starts with `wary_` replaces its namesake.
 
     `quitting` is the chance of stopping for good after an order, and NULL for someone who lapses as people do.
     `patronage` is the share of orders that go to the account's own store, and `pickups` the share of those collected.
     `tell` is what risk models sense in an order, in log odds. A thief has the account for `thief_days` after its move.
+    `mishaps` multiplies the chance that food really is missing, wrong, poor or lost.
     """
-    frame = accounts.select(
-        "account_id",
-        "group_id",
-        appetite=col.role.replace_strict(_APPETITE, default=col.appetite.clip(0, 12)),
-        quitting=col.role.replace_strict(_QUITTING, default=None),
-        false_claims=col.role.replace_strict(_FALSE_CLAIMS, default=0.0),
-        tell=col.role.replace_strict(_TELLS, default=0.0),
-        patronage=lit(0.92),
-        pickups=when(col.role == "self_dealer").then(0.95).otherwise(0.55),
-        thief_days=when(col.role == "takeover_victim").then(_THIEF_DAYS).otherwise(0),
-        thief_appetite=lit(_THIEF_APPETITE),
-        thief_tell=lit(1.0),
-        wary_from=lit(NEVER),
-    )
-    return frame.with_columns(col("appetite", "false_claims", "tell", "patronage", "pickups").name.prefix("wary_"))
+    habits = _CHANGING | _LASTING
+    usual = {name: pl.lit(habit.usual, pl.Float64) for name, habit in habits.items()}
+    usual["appetite"] = col.own_appetite.clip(0, 12)
+    usual |= {f"wary_{name}": usual[name] for name in _CHANGING}
+    frame = accounts.select("account_id", "group_id", "gang_id", "wary_from", own_appetite="appetite")
+    frame = attach(frame, with_habits(gangs, habits, dice), "gang_id", *usual)
+    frame = frame.select("account_id", "group_id", "wary_from", *(col(name).fill_null(usual[name]) for name in usual))
+    return frame.with_columns(col.thief_days.round().cast(pl.Int64))
+
+
+def with_tell(orders: Frame, conduct: Frame) -> Frame:
+    """Adds each order's `tell`, by its `account_id`, its `day` and whether it `is_hijacked`."""
+    frame = attach(orders, conduct, "account_id", "tell", "wary_tell", "thief_tell", "wary_from")
+    own = when(col.day >= col.wary_from).then("wary_tell").otherwise("tell")
+    return frame.with_columns(tell=own + col.thief_tell * col.is_hijacked).drop("wary_tell", "thief_tell", "wary_from")

@@ -8,6 +8,7 @@ from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, repeated, stack
 from fiveboro.generator.engine.plan import Size
+from fiveboro.generator.world.care import CLUMSY, with_care
 
 SCHEMES = ["spoofer", "renter", "colluder"]
 # Each borough starts with this many, so that a thin day with scattered trips still finds a courier for each shift.
@@ -23,7 +24,8 @@ _HONEST_REASONS = {"low_ratings": 35, "safety": 20, "failed_recheck": 20, "fraud
 def couriers(neighborhoods: Frame, accounts: Frame, names: Frame, size: Size, dice: Dice) -> Frame:
     """A courier works from `first_day` to `last_day`, but not from `suspended_day` to `resumed_day`.
 
-    Most who leave just stop coming, and stay active on paper. A deactivation is for good.
+    Most who leave just stop coming, and stay active on paper. A deactivation is for good. A cheat changes habits
+    on `wary_from`, after a review or a partner's suspension.
     """
     roll = dice.by("borough_id", "rank")
     demand = neighborhoods.group_by("borough_id", maintain_order=True).agg(col.demand.sum())
@@ -46,7 +48,7 @@ def couriers(neighborhoods: Frame, accounts: Frame, names: Frame, size: Size, di
     )
     frame = _with_partners(_with_roles(frame, dice), attach(accounts, neighborhoods, "neighborhood_id", "borough_id"))
     frame = numbered(_with_fates(frame, roll), "courier_id", "signed_up_at", "borough_id", "rank")
-    return frame.drop("demand", "rank", "place")
+    return frame.drop("demand", "rank", "place", "gang_id", "nth", "partner_care", "partner_wary_from")
 
 
 def _with_roles(frame: Frame, dice: Dice) -> Frame:
@@ -54,29 +56,48 @@ def _with_roles(frame: Frame, dice: Dice) -> Frame:
     turn = (col.place + dice.by("borough_id").between("first dealt", 0, 7)) % len(_KEENEST_ROLES)
     dealt = when(col.place < len(_KEENEST_ROLES)).then(lit(pl.Series(_KEENEST_ROLES)).gather(turn))
     drawn = dice.by("borough_id", "rank").choice("role", _ROLES)
-    return frame.with_columns(place=place).with_columns(role=dealt.otherwise(drawn))
+    frame = frame.with_columns(place=place, gang_id=pl.int_range(pl.len())).with_columns(role=dealt.otherwise(drawn))
+    # The roles that are dealt are played clumsily, so that the plainest cases have plenty of trips.
+    luck = dice.by("gang_id").uniform("turn") - dealt.is_not_null()
+    frame = frame.with_columns(
+        kind=col.role.replace_strict({role: kind for kind, role in enumerate(_ROLES)}),
+        nth=luck.rank("ordinal").over("role").cast(pl.Int64) - 1,
+    )
+    return with_care(frame, frame["borough_id"].n_unique(), dice)
 
 
 def _with_partners(frame: Frame, accounts: Frame) -> Frame:
     """Each group of colluding customers has one courier, a keen veteran of its own borough."""
     groups = accounts.filter(col.role == "colluder", col.account_id == col.group_id).select(
-        "borough_id", partner_group_id="group_id", place=pl.int_range(pl.len()).over("borough_id") * 2 + 1
+        "borough_id",
+        partner_care="care",
+        partner_wary_from="wary_from",
+        partner_group_id="group_id",
+        place=pl.int_range(pl.len()).over("borough_id") * 2 + 1,
     )
     is_free = (col.role == "ordinary") & (col.first_day < FIRST_DAY) & (col.last_day == NEVER)
     place = when(is_free).then(-col.keenness).rank("ordinal").over("borough_id").cast(pl.Int64)
     frame = joined(frame.with_columns(place=place), groups, "borough_id", "place")
-    return frame.with_columns(role=when(col.partner_group_id.is_null()).then("role").otherwise(lit("colluder")))
+    return frame.with_columns(
+        role=when(col.partner_group_id.is_null()).then("role").otherwise(lit("colluder")),
+        care=col.partner_care.fill_null(col.care),
+    )
 
 
 def _with_fates(frame: Frame, roll: Dice) -> Frame:
-    is_caught = col.role.is_in(SCHEMES) & roll.chance("caught", 0.4)
+    """Some clumsy cheats get away with it all year, and some are sure to be reviewed and let back."""
+    cheats, is_clumsy = col.role.is_in(SCHEMES), col.care <= CLUMSY
+    is_overlooked, is_watched = (cheats & is_clumsy & (col.nth % 5).is_in(turns) for turns in ([0, 2], [1]))
+    is_caught = cheats & ~is_overlooked & ~is_watched & roll.chance("caught", 0.6 - 0.5 * col.care)
     earliest = col.first_day.clip(FIRST_DAY) + when(is_caught).then(150).otherwise(20)
     frame = frame.with_columns(
         deactivated_day=earliest + roll.between("deactivated", 0, 280),
-        suspended_day=roll.between("suspended", col.first_day.clip(FIRST_DAY) + 10, LAST_DAY + 10),
+        suspended_day=when(is_watched)
+        .then(col.first_day.clip(FIRST_DAY) + roll.between("watched", 90, 230))
+        .otherwise(roll.between("suspended", col.first_day.clip(FIRST_DAY) + 10, LAST_DAY + 10)),
     )
     is_let_go = is_caught | roll.chance("let go", when(col.role == "ordinary").then(0.06).otherwise(0.15))
-    is_let_go &= col.deactivated_day <= col.last_day.clip(upper_bound=LAST_DAY)
+    is_let_go &= ~is_overlooked & ~is_watched & (col.deactivated_day <= col.last_day.clip(upper_bound=LAST_DAY))
     reason = when(is_caught & roll.chance("named", 0.6)).then(lit("fraud_review"))
     frame = frame.with_columns(
         deactivated_at=when(is_let_go).then(roll.time_on("deactivated at", col.deactivated_day)),
@@ -84,9 +105,13 @@ def _with_fates(frame: Frame, roll: Dice) -> Frame:
         last_day=when(is_let_go).then(col.deactivated_day - 1).otherwise("last_day"),
         resumed_day=col.suspended_day + roll.between("review", 1, 14),
     )
-    is_suspended = roll.chance("reviewed", 0.08) & (col.resumed_day < col.last_day.clip(upper_bound=LAST_DAY))
+    is_reviewed = roll.chance("reviewed", when(cheats).then(0.6 - 0.45 * col.care).otherwise(0.08))
+    is_suspended = (is_watched | is_reviewed & ~is_overlooked) & (
+        col.resumed_day < col.last_day.clip(upper_bound=LAST_DAY)
+    )
     return frame.with_columns(
         when(is_suspended).then(col("suspended_day", "resumed_day")).name.keep(),
+        wary_from=pl.min_horizontal(when(cheats & is_suspended).then(col.resumed_day + 1), "partner_wary_from", NEVER),
         suspended_at=when(is_suspended).then(roll.time_on("suspended at", col.suspended_day)),
         reinstated_at=when(is_suspended).then(roll.time_on("reinstated at", col.resumed_day)),
     ).drop("deactivated_day")

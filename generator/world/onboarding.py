@@ -6,7 +6,7 @@ from polars import col, lit, when
 from fiveboro.generator.engine.clock import DAY, FIRST_DAY, HOUR, LAST_DAY
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, numbered, repeated, stack
+from fiveboro.generator.engine.frames import Frame, numbered, repeated, stack
 
 _STEPS = ("applied", "documents_uploaded", "check_started", "check_finished", "approved")
 _CHECK_FINISHED = _STEPS.index("check_finished")
@@ -106,10 +106,14 @@ def courier_documents(courier_vehicles: Frame, dice: Dice) -> Frame:
 
 @fact
 def courier_devices(couriers: Frame, dice: Dice) -> Frame:
-    """Renters and people who keep losing phones add them alike. Only a renter goes back to an earlier one."""
+    """Renters and people who keep losing phones add them alike, and the less they stand out the fewer."""
     courier, roll = dice.by("courier_id"), dice.by("courier_id", "nth")
     has_many = col.role.is_in(["renter", "phone_changer"])
-    count = when(has_many).then(courier.between("many", 3, 4)).otherwise(courier.choice("few", {1: 70, 2: 26, 3: 4}))
+    count = (
+        when(has_many)
+        .then(courier.between("many", 2, 3) + courier.chance("more", 1.1 - col.care))
+        .otherwise(courier.choice("few", {1: 70, 2: 26, 3: 4}))
+    )
     frame = repeated(couriers, count, "nth")
     wait = (roll.between("kept", 10, when(has_many).then(90).otherwise(300)) * (col.nth > 0)).cum_sum()
     changed_day = col.first_day.clip(FIRST_DAY) + wait.over("courier_id")
@@ -121,7 +125,6 @@ def courier_devices(couriers: Frame, dice: Dice) -> Frame:
         model=roll.choice("model", _PHONES),
         first_seen_at=roll.time_on("at", col.effective_from - 1, 18, 24),
     )
-    frame = attach(numbered(frame, "device_id", "first_seen_at", "courier_id"), couriers, "courier_id", "role")
-    return frame.with_columns(
+    return numbered(frame, "device_id", "first_seen_at", "courier_id").with_columns(
         platform=when(col.model.str.starts_with("Pebble")).then(lit("ios")).otherwise(lit("android"))
     )

@@ -20,7 +20,7 @@ ORACLES = [*(task.folder / "oracle.py" for task in TASKS), ROOT.parent / "oracle
 LABELS = {
     *("role", "group_id", "partner_group_id", "actor", "does_favors", "missed_top_up_cents", "slowness_days"),
     *("is_guilty", "is_spoofed", "is_weak", "is_diverted", "is_hijacked", "is_renter", "is_rented_out", "is_favor"),
-    *("is_false_claim", "is_for_partner", "is_bot", "is_duplicate", "is_self_approved"),
+    *("is_false_claim", "is_for_partner", "is_bot", "is_duplicate", "is_self_approved", "care_pct", "wary_from"),
 }
 
 

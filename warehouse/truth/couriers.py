@@ -15,6 +15,12 @@ COURIERS = table(
     deactivation_reason=Text("The reason given", null="if they were not", known_at="deactivated_at"),
     role=Text("A label for testing rules, never for applying them: their scheme or look-alike"),
     partner_group_id=Int("A label, like `role`: the group of customers that they collude with", null="with none"),
+    care_pct=Int(
+        "A label, like `role`: how careful they are, from 0 for clumsy to 100 for clean", null="outside a scheme"
+    ),
+    wary_from=Date(
+        "A label, like `role`: the day on which they changed habits after an enforcement", null="if they never did"
+    ),
 )
 
 STATUSES = table(

@@ -18,6 +18,13 @@ ACCOUNTS = table(
     customer_id=Int("The account at the end of its chain of merges, with every merge up to the extract"),
     role=Text("A label for testing rules, never for applying them: the scheme or look-alike that it is part of"),
     group_id=Int("A label, like `role`: the first account of its group"),
+    care_pct=Int(
+        "A label, like `role`: how careful its gang or its thief is, from 0 for clumsy to 100 for clean",
+        null="outside a scheme",
+    ),
+    wary_from=Date(
+        "A label, like `role`: the day on which its gang changed habits after an enforcement", null="if it never did"
+    ),
 )
 
 ACCOUNT_STATUSES = table(

@@ -142,4 +142,6 @@ MERCHANT_BANK_ACCOUNTS = table(
     purpose=Code("Why it was added; only 'diverted' is theft", "first switched temporary mistyped diverted restored"),
     added_at=Utc("When it was added"),
     routing_number=Text("Its bank"),
+    care_pct=Int("A label: how careful its thief is, from 0 for clumsy to 100 for clean", null="unless it is theft"),
+    wary_from=Date("A label: the day on which that thief changed habits", null="if no thief did"),
 )
