@@ -36,7 +36,7 @@ def accounts(
     frame = attach(_with_loners(gang_members, size), gangs, "gang_id", "care", "nth")
     # Half the clumsy gangs that keep their accounts are at work all year.
     is_lasting = (col.role.is_in(SCHEMES) & (col.care <= CLUMSY) & (col.nth % 4 < 2)).fill_null(False)
-    is_old = (group.chance("old", 0.42) | is_lasting) & ~col.role.is_in(THROWAWAYS)
+    is_old = (group.chance("old", 0.42) | is_lasting) & ~col.role.is_in([*THROWAWAYS, "tourist"])
     is_old |= col.role.is_in(_NEW_ADDRESS_AND_PHONE)
     latest_start = (LAST_DAY - 1 - in_groups(frame, col.wait.max(), alone=0)).clip(FIRST_DAY)
     age = (group.uniform("age") ** 1.6 * 1_000).cast(pl.Int64)
@@ -68,13 +68,14 @@ def _with_loners(members: Frame, size: Size) -> Frame:
 
 
 def _with_habits(frame: Frame, stores: Frame, dice: Dice) -> Frame:
-    """A thief adds an address and a phone on one day, as someone who moves may. A store's owner orders from that
+    """A thief adds an address and a phone on one day, as a mover or a tourist may. A store's owner orders from that
     store alone, as its neighbour may."""
     established = stores.filter(col.live_day < FIRST_DAY)["store_id"]
     frame = frame.with_columns(
-        moved_day=when(col.role.is_in(_NEW_ADDRESS_AND_PHONE)).then(
-            dice.by("slot").between("moved", FIRST_DAY + 14, LAST_DAY - 10)
-        ),
+        moved_day=when(col.role.is_in(_NEW_ADDRESS_AND_PHONE))
+        .then(dice.by("slot").between("moved", FIRST_DAY + 14, LAST_DAY - 10))
+        .when(col.role == "tourist")
+        .then(col.opened_day + dice.by("slot").between("moved on", 1, 5)),
         patron_store_id=when(col.role.is_in(_ONE_STORE)).then(dice.by("group").pick("patron", established)),
     )
     frame = attach(frame, stores, "patron_store_id", beside_store="neighborhood_id")

@@ -19,10 +19,14 @@ _NEARLY_CLEAN = 0.97
 
 
 class Habit(NamedTuple):
-    """What most people do, and for some roles what the clumsiest and the cleanest do. A chance above 1 is certain."""
+    """What most people do, and for some roles what the clumsiest and the cleanest do.
+
+    Between those two it runs evenly, or `by_ratios`. A chance above 1 is certain.
+    """
 
     usual: float | None
     by_role: Mapping[str, tuple[float, float]]
+    by_ratios: bool = False
 
 
 def with_care(gangs: Frame, fewest_clumsy: int, dice: Dice) -> Frame:
@@ -62,7 +66,8 @@ def _value(habit: Habit, guard: pl.Expr) -> pl.Expr:
         )
         for end in (0, 1)
     )
-    return clumsy + (clean - clumsy) * guard
+    evenly = clumsy + (clean - clumsy) * guard
+    return when(clumsy > 0).then(clumsy * (clean / clumsy) ** guard).otherwise(evenly) if habit.by_ratios else evenly
 
 
 def on_the_day(frame: Frame, people: Frame, key: str, habits: Mapping[str, Habit]) -> Frame:

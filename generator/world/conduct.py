@@ -8,6 +8,7 @@ from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach
 from fiveboro.generator.world.care import Habit, with_habits
 
+_GONE_APPETITE = 0.01
 _CHANGING = {
     "appetite": Habit(
         None,
@@ -22,10 +23,13 @@ _CHANGING = {
             "loyal_regular": (3.5, 1.4),
             "unlucky": (2.6, 1.2),
             "forgetful_payer": (4, 1),
+            "tourist": (16, 6),
             "test": (1.8, 1.8),
         },
     ),
-    "false_claims": Habit(0, {"refund_abuser": (0.52, 0.08), "colluder": (0.56, 0.1), "agent_friend": (0.5, 0.1)}),
+    "false_claims": Habit(
+        0, {"refund_abuser": (0.56, 0.1), "colluder": (0.6, 0.05), "agent_friend": (0.55, 0.06)}, by_ratios=True
+    ),
     "tell": Habit(
         0,
         {
@@ -36,7 +40,7 @@ _CHANGING = {
         },
     ),
     "patronage": Habit(0.92, {"self_dealer": (0.97, 0.4), "loyal_regular": (0.97, 0.45)}),
-    "pickups": Habit(0.55, {"self_dealer": (0.99, 0.3), "loyal_regular": (0.82, 0.2)}),
+    "pickups": Habit(0.55, {"self_dealer": (0.99, 0.3), "loyal_regular": (0.88, 0.2)}),
 }
 _LASTING = {
     "quitting": Habit(
@@ -72,10 +76,20 @@ def conduct(accounts: Frame, gangs: Frame, dice: Dice) -> Frame:
     usual = {name: pl.lit(habit.usual, pl.Float64) for name, habit in habits.items()}
     usual["appetite"] = col.own_appetite.clip(0, 12)
     usual |= {f"wary_{name}": usual[name] for name in _CHANGING}
-    frame = accounts.select("account_id", "group_id", "gang_id", "wary_from", own_appetite="appetite")
+    frame = accounts.select(
+        "account_id", "group_id", "gang_id", "wary_from", "role", "moved_day", own_appetite="appetite"
+    )
     frame = attach(frame, with_habits(gangs, habits, dice), "gang_id", *usual)
-    frame = frame.select("account_id", "group_id", "wary_from", *(col(name).fill_null(usual[name]) for name in usual))
-    return frame.with_columns(col.thief_days.round().cast(pl.Int64))
+    frame = frame.with_columns(col(name).fill_null(usual[name]) for name in usual)
+    # Tourists change their ways too: they go home.
+    is_tourist = col.role == "tourist"
+    return frame.with_columns(
+        col.thief_days.round().cast(pl.Int64),
+        wary_from=when(is_tourist)
+        .then(col.moved_day + dice.by("account_id").between("stay", 2, 6))
+        .otherwise("wary_from"),
+        wary_appetite=when(is_tourist).then(_GONE_APPETITE).otherwise("wary_appetite"),
+    ).select("account_id", "group_id", "wary_from", *usual)
 
 
 def with_tell(orders: Frame, conduct: Frame) -> Frame:

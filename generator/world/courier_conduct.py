@@ -1,5 +1,7 @@
 """The habits of couriers who cheat, and of the honest ones who look like them."""
 
+from polars import col, when
+
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame
@@ -10,13 +12,13 @@ _STRAYING = ("spoofer", "weak_signal")
 _HABITS = {
     # The share of trips whose positions are out, by how far on the road and at the door, and the chance that the
     # phone then owns up to a poor accuracy.
-    "strays": Habit(0.006, dict.fromkeys(_STRAYING, (0.42, 0.04))),
+    "strays": Habit(0.006, dict.fromkeys(_STRAYING, (0.45, 0.05)), by_ratios=True),
     "stray_metres": Habit(3_000, dict.fromkeys(_STRAYING, (3_300, 700))),
     "door_metres": Habit(550, dict.fromkeys(_STRAYING, (600, 80))),
-    "admits": Habit(1, {"spoofer": (-0.1, 0.7), "weak_signal": (1.1, 0.45)}),
+    "admits": Habit(1, {"spoofer": (-0.1, 0.7), "weak_signal": (1.1, 0.7)}),
     # The share of days that somebody else works, and the chance that they bring a phone of their own.
-    "rents": Habit(0, {"renter": (0.7, 0.2)}),
-    "own_phone": Habit(0, {"renter": (1.1, 0.05)}),
+    "rents": Habit(0, {"renter": (0.7, 0.12)}, by_ratios=True),
+    "own_phone": Habit(0, {"renter": (1.1, 0.03)}, by_ratios=True),
     # The share of days on which the holder falls back on an older phone.
     "spare_phone": Habit(0, {"phone_changer": (0.1, -0.15)}),
     # The chance that a selfie fails for a stand-in, and how many times likelier than most it is to for the holder.
@@ -29,8 +31,12 @@ _HABITS = {
 
 @fact
 def courier_conduct(couriers: Frame, dice: Dice) -> Frame:
-    frame = couriers.select("courier_id", "role", "kind", "care", "wary_from", gang_id="courier_id")
-    return with_habits(frame, _HABITS, dice)
+    frame = couriers.select(
+        "courier_id", "role", "care", "care_rank", "wary_from", kind="role_id", gang_id="courier_id"
+    )
+    # Some phones with a weak signal do not know it.
+    is_sure = (col.role == "weak_signal") & (col.care_rank % 4 == 3)
+    return with_habits(frame, _HABITS, dice).with_columns(col.admits * when(is_sure).then(0.4).otherwise(1))
 
 
 def with_courier_habits(frame: Frame, courier_conduct: Frame, *names: str) -> Frame:

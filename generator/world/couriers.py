@@ -48,7 +48,9 @@ def couriers(neighborhoods: Frame, accounts: Frame, names: Frame, size: Size, di
     )
     frame = _with_partners(_with_roles(frame, dice), attach(accounts, neighborhoods, "neighborhood_id", "borough_id"))
     frame = numbered(_with_fates(frame, roll), "courier_id", "signed_up_at", "borough_id", "rank")
-    return frame.drop("demand", "rank", "place", "gang_id", "nth", "partner_care", "partner_wary_from")
+    return frame.drop("demand", "rank", "place", "gang_id", "partner_care", "partner_wary_from").rename(
+        {"kind": "role_id", "nth": "care_rank"}
+    )
 
 
 def _with_roles(frame: Frame, dice: Dice) -> Frame:

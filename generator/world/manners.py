@@ -15,19 +15,25 @@ _MANNERS = {
     # On a thief's or a mover's new phone: the days that it comes before the address, and the chance of wrong
     # passwords, of a masked network, of a far city and of new contact details.
     "lurk_days": Habit(0, dict.fromkeys(["takeover_victim", "mover"], (-1.5, 12))),
-    "fumbles": Habit(0.35, {"takeover_victim": (1.15, 0.1), "mover": (0.85, 0.2)}),
+    "fumbles": Habit(0.35, {"takeover_victim": (1.15, 0.1), "mover": (0.85, 0.2), "tourist": (1, 0.5)}),
     "masks": Habit(0.05, {"takeover_victim": (0.8, 0.05), "mover": (0.25, 0.03)}),
-    "travels": Habit(0.02, {"takeover_victim": (0.6, 0.05), "mover": (0.4, 0.03)}),
+    "travels": Habit(0.02, {"takeover_victim": (0.6, 0.05), "mover": (0.4, 0.03), "tourist": (0.6, 0.2)}),
     "new_contact": Habit(0, {"takeover_victim": (1, 0.45), "mover": (0.55, 0.1)}),
     # The further chance that the issuer declines a payment, and the chance that the cardholder calls it fraud.
     "declines": Habit(0, {"stolen_card": (0.6, 0.1), "forgetful_payer": (0.35, 0.02)}),
-    "disowns": Habit(0, {"stolen_card": (0.88, 0.3), "takeover_victim": (0.85, 0.45), "forgetful_payer": (0.2, 0.03)}),
+    "disowns": Habit(
+        0,
+        {"stolen_card": (0.92, 0.18), "takeover_victim": (0.88, 0.45), "forgetful_payer": (0.25, 0.04)},
+        by_ratios=True,
+    ),
     # The usual seconds until a pickup is collected, the chance of a rating, and the stars added to it.
     "walk_seconds": Habit(240, {"self_dealer": (35, 240), "loyal_regular": (60, 260)}),
     "rates": Habit(0.18, {"self_dealer": (0.97, 0.25), "loyal_regular": (0.7, 0.1)}),
     "praise": Habit(0, {"self_dealer": (3, 0.3), "loyal_regular": (1.2, 0)}),
     # The chance that a credit is granted by the agent who is a friend.
-    "via_friend": Habit(0, {"agent_friend": (0.98, 0.4)}),
+    "via_friend": Habit(0, {"agent_friend": (0.98, 0.3)}),
+    # The chance that a false claim is made on a day when the partner can carry the order.
+    "arranges": Habit(0.95, {"colluder": (0.97, 0.55)}),
 }
 
 
