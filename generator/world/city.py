@@ -11,11 +11,14 @@ from polars import col, lit, when
 from fiveboro.generator.engine.clock import day_number
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, literal, numbered, repeated, stack
+from fiveboro.generator.engine.frames import Frame, attach, joined, literal, numbered, repeated, stack
 from fiveboro.generator.engine.plan import Size
+from fiveboro.generator.world.streets import buildings, street_table
 
 MAIN_POSTAL_SHARE_BPS = 8_000
 _ZONE_RADIUS_DEGREES = 0.003
+# How far a door may be from the middle of its street, as a share of the neighbourhood's width.
+_SETBACK = 0.02
 _QUARTERS = {
     2: [("North", 1, 0), ("South", -1, 0)],
     4: [("Northeast", 1, 1), ("Southwest", -1, -1), ("Northwest", 1, -1), ("Southeast", -1, 1)],
@@ -41,28 +44,42 @@ def ride_seconds(metres: pl.Expr) -> pl.Expr:
 
 
 def located(frame: Frame, roll: Dice, zones: Frame, boroughs: Frame) -> Frame:
-    """Gives each row a street address somewhere in its `neighborhood_id`."""
-    per_neighborhood = len(zones) // zones["neighborhood_id"].n_unique()
-    frame = frame.with_columns(
-        zone_id=(col.neighborhood_id - 1) * per_neighborhood + roll.between("zone", 1, per_neighborhood)
+    """Gives each row a building in its `neighborhood_id`, which has one place and ZIP code whoever gives it as theirs.
+
+    A street is a line across its neighbourhood, which is two zones high and one or two wide.
+    """
+    building = Dice(roll.seed, "buildings").by("street_id", "door")
+    sites = buildings(frame, roll, street_table(boroughs, catalog("streets")))
+    sites = sites.with_columns(across=col.offset + building.uniform("setback", -_SETBACK, _SETBACK)).with_columns(
+        north=when("runs_north").then("along").otherwise("across") * 2,
+        east=when("runs_north").then("across").otherwise("along") * zones["east"].n_unique(),
     )
-    frame = attach(frame, zones, "zone_id", "borough_id", "latitude", "longitude", "postal_code", "other_postal_code")
-    frame = attach(frame, boroughs, "borough_id", "streets")
-    street = col.streets.list.get(roll.between("street", 0, col.streets.list.len() - 1))
-    return frame.with_columns(
-        latitude=(col.latitude + roll.uniform("north", -1, 1) * _ZONE_RADIUS_DEGREES).round(5),
-        longitude=(col.longitude + roll.uniform("east", -1, 1) * _ZONE_RADIUS_DEGREES * 1.3).round(5),
-        postal_code=when(roll.chance("zip", MAIN_POSTAL_SHARE_BPS / 10_000))
+
+    def cell(is_north: pl.Expr, is_east: pl.Expr) -> pl.Expr:
+        return (col.neighborhood_id * 4 + is_north * 2 + is_east).alias("cell")
+
+    centres = zones.select(cell(col.north > 0, col.east > 0), "^(zone_id|borough_id|l.*itude|.*postal_code)$")
+    sites = joined(sites.with_columns(cell(col.north >= 1, col.east >= 1)), centres, "cell").select(
+        "zone_id",
+        "borough_id",
+        "street",
+        latitude=(col.latitude + (col.north % 1 * 2 - 1) * _ZONE_RADIUS_DEGREES).round(5),
+        longitude=(col.longitude + (col.east % 1 * 2 - 1) * _ZONE_RADIUS_DEGREES * 1.3).round(5),
+        postal_code=when(building.chance("zip", MAIN_POSTAL_SHARE_BPS / 10_000))
         .then("postal_code")
         .otherwise("other_postal_code"),
-        street=pl.format("{} {}", roll.between("house", 1, 2_400), street),
-    ).drop("streets", "other_postal_code")
+    )
+    return frame.with_columns(sites.get_columns())
 
 
 @fact
 def boroughs() -> Frame:
-    rows = [{**borough, "neighborhoods": len(borough["neighborhoods"])} for borough in catalog("city")["boroughs"]]
-    return numbered(Frame(rows), "borough_id")
+    rows = [
+        {**borough, "neighborhoods": [name for name, *_ in borough["neighborhoods"]]}
+        for borough in catalog("city")["boroughs"]
+    ]
+    frame = Frame(rows).with_columns(neighborhood_names="neighborhoods", neighborhoods=col.neighborhoods.list.len())
+    return numbered(frame.cast({"neighborhoods": pl.Int64}), "borough_id")
 
 
 @fact
