@@ -5,11 +5,12 @@ from polars import col
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import projection
 from fiveboro.generator.engine.frames import Frame
+from fiveboro.generator.world.names import as_typed
 
 
 @projection
-def cust_accounts(accounts: Frame) -> Frame:
-    return accounts
+def cust_accounts(accounts: Frame, dice: Dice) -> Frame:
+    return as_typed(accounts, dice.by("account_id"))
 
 
 @projection

@@ -10,6 +10,7 @@ from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, apportion, attach, joined, numbered, repeated, stack
 from fiveboro.generator.engine.plan import Size
 from fiveboro.generator.world.city import catalog
+from fiveboro.generator.world.names import cooks_surname
 
 _EPITHETS = (
     "Golden Lucky Royal Little Big Corner Uptown Empire Liberty Sunrise Famous Original Village Urban Happy Prime "
@@ -101,7 +102,8 @@ def _with_brands(frame: Frame, cuisines: Frame, names: Frame, size: Size, dice: 
     frame = frame.with_columns(
         cuisine_id=brand.choice("cuisine", weights), price_tier=brand.choice("tier", {1: 40, 2: 45, 3: 15})
     )
-    surname = brand.pick("surname", names["last_name"])
+    frame = attach(frame, cuisines, "cuisine_id", "nouns", cuisine="name")
+    surname = cooks_surname(names, col.cuisine, brand)
     lead = (
         when(is_virtual)
         .then(brand.pick("epithet", _VIRTUAL_EPITHETS.split()))
@@ -110,7 +112,7 @@ def _with_brands(frame: Frame, cuisines: Frame, names: Frame, size: Size, dice: 
         .otherwise(brand.pick("epithet", _EPITHETS.split()) + " " + surname)
     )
     noun = col.nouns.list.get(brand.between("noun", 0, 2))
-    frame = attach(frame, cuisines, "cuisine_id", "nouns").with_columns(brand=lead + " " + noun).drop("nouns")
+    frame = frame.with_columns(brand=lead + " " + noun).drop("nouns", "cuisine")
     return frame.with_columns(name=when(is_chain).then(col.brand + " - " + col.neighborhood).otherwise("brand"))
 
 

@@ -9,8 +9,8 @@ ACCOUNTS = table(
     recorded="opened_at",
     account_id=Int("The account"),
     account_type=Code("Whose account it is", "personal staff test"),
-    first_name=Text("The holder's first name"),
-    last_name=Text("The holder's last name"),
+    first_name=Text("The holder's first name as typed: in any case, perhaps with a stray space, an initial or in full"),
+    last_name=Text("The holder's last name as typed, or its initial", null="if they left it blank"),
     signup_channel=Code("How the holder found us", "organic paid_search paid_social referral partner"),
     opened_at=Utc("When it was opened"),
 )
