@@ -6,12 +6,17 @@ from polars import col, lit, when
 from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, numbered, repeated, stack
+from fiveboro.generator.engine.frames import Frame, attach, numbered, repeated, stack
 from fiveboro.generator.world.city import located
 from fiveboro.generator.world.stores import with_change
 
 # Hours past the business day's midnight. Nobody trades from 03:00 to 06:00, so no trip outlasts its business day.
-_OPENING_HOURS = {6: 6, 7: 10, 8: 10, 10: 24, 11: 44, 16: 6}
+_OPENING_HOURS = {6: 3, 7: 8, 8: 11, 10: 34, 11: 40, 16: 4}
+_OPENING_HOURS_OF = {
+    ("Deli",): {6: 45, 7: 40, 8: 12, 10: 3},
+    ("Salads",): {7: 30, 8: 35, 10: 25, 11: 10},
+    ("Japanese", "Greek", "Italian", "Thai", "Indian", "Chinese"): {10: 4, 11: 84, 16: 12},
+}
 _CLOSING_HOURS = {21: 16, 22: 30, 23: 22, 24: 14, 26: 11, 27: 7}
 
 
@@ -28,10 +33,15 @@ def store_locations(stores: Frame, zones: Frame, boroughs: Frame, dice: Dice) ->
 
 
 @fact
-def store_hours(stores: Frame, dice: Dice) -> Frame:
+def store_hours(stores: Frame, cuisines: Frame, dice: Dice) -> Frame:
+    """A virtual brand keeps the hours of its host, whose food decides when the kitchen opens."""
     kitchen, roll = dice.by("kitchen"), dice.by("kitchen", "version")
+    hosts = attach(stores, cuisines, "cuisine_id", cuisine="name").select("cuisine")
+    stores = attach(stores, hosts, "kitchen_store_id", "cuisine")
     week = repeated(with_change(stores, kitchen, 0.25), 7, "weekday").with_columns(iso_weekday=col.weekday + 1)
     opens = kitchen.choice("opens", _OPENING_HOURS)
+    for kinds, hours in _OPENING_HOURS_OF.items():
+        opens = when(col.cuisine.is_in(kinds)).then(kitchen.choice("opens", hours)).otherwise(opens)
     closes = roll.choice("closes", _CLOSING_HOURS)
     closes = when((opens <= 7) & roll.chance("daytime only", 0.3)).then(16).otherwise(closes)
     later_on_weekends = col.iso_weekday.is_in([5, 6]) & closes.is_between(21, 23) & roll.chance("weekends", 0.6)
