@@ -9,7 +9,8 @@ from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, in_force, numbered, place_in, repeated
 from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.engine.plan import Chunk, Size
-from fiveboro.generator.world.search_index import SLOTS, TERMS_PER_CUISINE, stores_per_slot
+from fiveboro.generator.world.search_index import SLOTS, stores_per_slot
+from fiveboro.generator.world.search_words import query_for
 
 _SOURCE = pl.Enum(["feed", "search", "ad"])
 
@@ -82,11 +83,12 @@ def looks(
 
 
 @fact
-def store_searches(looks: Frame, search_terms: Frame, chunk: Chunk, dice: Dice) -> Frame:
-    frame = ordered(looks.filter("is_search"), "searched_at")
-    term = dice.by("look_id").choice("term", {1: 48, 2: 20, 3: 14, 4: 10, 5: 8})
-    frame = frame.with_columns(term_id=(col.cuisine_id - 1) * TERMS_PER_CUISINE + term)
-    return chunk.numbered(attach(frame, search_terms, "term_id", "query"), "search_id")
+def store_searches(looks: Frame, search_terms: Frame, search_queries: Frame, chunk: Chunk, dice: Dice) -> Frame:
+    """Someone who types a store's name finds it at the top."""
+    roll, frame = dice.by("look_id"), ordered(looks.filter("is_search"), "searched_at")
+    knows_name = col.is_live & (col.eyed_slot == 0) & roll.chance("by name", when("is_goal").then(0.5).otherwise(0.25))
+    query = query_for(when(knows_name).then("store_id"), search_terms, search_queries, roll)
+    return chunk.numbered(frame.with_columns(query=query), "search_id")
 
 
 @fact

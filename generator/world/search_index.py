@@ -1,14 +1,13 @@
-"""What people search for, and which stores the search engine has ready for each neighbourhood."""
+"""Which stores the search engine has ready for each neighbourhood."""
 
 import polars as pl
 from polars import col, when
 
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, joined, literal, numbered
+from fiveboro.generator.engine.frames import Frame, attach, joined, numbered
 from fiveboro.generator.engine.plan import Size
-from fiveboro.generator.world.city import catalog, road_metres
+from fiveboro.generator.world.city import road_metres
 
-TERMS_PER_CUISINE = 5
 SLOTS = 5
 _REACH_METRES = 950
 
@@ -16,17 +15,6 @@ _REACH_METRES = 950
 def stores_per_slot(size: Size) -> int:
     """In a crowded city several stores take turns in each place on the page."""
     return 1 + size.stores // 2_500
-
-
-@fact
-def search_terms() -> Frame:
-    """Each cuisine's name, and then its best-known dishes."""
-    rows = [
-        (cuisine_id, entry.split("|")[0].lower())
-        for cuisine_id, cuisine in enumerate(catalog("cuisines")["cuisines"], 1)
-        for entry in [cuisine["name"], *cuisine["main"]][:TERMS_PER_CUISINE]
-    ]
-    return numbered(literal("cuisine_id query", rows), "term_id")
 
 
 @fact

@@ -43,7 +43,7 @@ SEARCHES = table(
     recorded="searched_at",
     search_id=Int("The search"),
     session_id=Ref("app_sessions", "The session"),
-    query=Text("The words searched for, in lower case"),
+    query=Text("The words searched for, as typed: in any case, and perhaps unfinished, misspelt or with stray spaces"),
     searched_at=Utc("When it was made"),
 )
 

@@ -68,7 +68,7 @@ MESSAGES = table(
     ticket_id=Ref("sup_tickets", "The ticket"),
     sender=Code("Who sent it", "requester bot agent"),
     agent_id=Ref("sup_agents", "The agent", null="unless one sent it"),
-    body=Text("Its text"),
+    body=Text("Its text, as typed or transcribed"),
     sent_at=Utc("When it was sent"),
 )
 
