@@ -1,12 +1,15 @@
 """Couriers' pay."""
 
+from polars import col
+
 from fiveboro.generator.engine.facts import projection
 from fiveboro.generator.engine.frames import Frame
 
 
 @projection
 def earn_pay_periods(courier_pay_periods: Frame) -> Frame:
-    return courier_pay_periods
+    """A period is set up shortly before it starts, so that no view shows a minimum long before its time."""
+    return courier_pay_periods.with_columns(scheduled_on=col.starts_on - 14)
 
 
 @projection

@@ -14,7 +14,7 @@ from fiveboro.warehouse.timeline import month_end
 IN_A_BLOCK = "Give the SQL in one fenced `sql` block."
 _ROLE = "You are a data analyst at Fiveboro, and answer with DuckDB SQL."
 _ORIENTATION = """\
-Fiveboro delivers food in New York City. The warehouse holds the orders of 2024. No row is ever updated.
+Fiveboro delivers food in New York City. The warehouse covers the orders of 2024. No row is ever updated.
 
 - Timestamps are in UTC, unless the column ends in `_local`. New York's clock is \
 `ts AT TIME ZONE 'UTC' AT TIME ZONE 'America/New_York'`.

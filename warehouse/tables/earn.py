@@ -9,12 +9,13 @@ PAY_PERIODS = table(
     "earn_pay_periods",
     "a weekly pay period",
     key="pay_period_id",
-    recorded=None,
+    recorded="scheduled_on",
     pay_period_id=Int("The period, numbered in order"),
     starts_on=Date("Its first business day, a Monday"),
     ends_on=Date("Its last business day, a Sunday"),
     pay_date=Date("When its closing balances are due to be paid"),
     minimum_hourly_cents=Cents("The city's minimum pay for an hour"),
+    scheduled_on=Date("When it was set up, two weeks ahead"),
 )
 
 RATE_CARDS = table(
