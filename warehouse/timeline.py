@@ -1,5 +1,6 @@
 """The span of time that every warehouse covers, and how it is cut into monthly partitions."""
 
+import re
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -31,3 +32,12 @@ def month_end(as_of: date | str | None) -> date:
         f"An as-of date is the last day of a month from {MONTH_ENDS[0]} to {EXTRACTED_ON}, "
         f"written like 2024-06-30, not {str(as_of)!r}."
     )
+
+
+def day_from(given: date | str) -> date:
+    """Year first, since any other order is ambiguous."""
+    text = f"{given:%Y-%m-%d}" if isinstance(given, date) else re.sub("[/.]", "-", given.strip())
+    try:
+        return datetime.strptime(text, "%Y-%m-%d").date()
+    except ValueError:
+        raise UsageError(f"A date is written like 2024-10-01, not {given!r}.") from None

@@ -8,7 +8,7 @@ from fiveboro.generator.building.site import WORK
 from fiveboro.generator.engine.plan import Size
 from fiveboro.runtime.errors import FiveboroError
 from fiveboro.runtime.jobs.files import is_draft, locked
-from fiveboro.warehouse.storage.manifest import KEYS, PRIVATE, SEAL, TABLES, TRUTH, TRUTH_MANIFEST
+from fiveboro.warehouse.storage.manifest import KEYS, PRIVATE, RERUNS, SEAL, TABLES, TRUTH, TRUTH_MANIFEST
 
 MENDING = PRIVATE / "mending"
 _DISCARDED = PRIVATE / "discarded"
@@ -43,7 +43,7 @@ def discard(folder: Path, name: Path) -> None:
 
 def clear(folder: Path) -> None:
     """Removes a warehouse's data. The manifest stays, so the folder is never without an owner."""
-    for name in (SEAL, TRUTH_MANIFEST, TABLES, TRUTH, KEYS):
+    for name in (SEAL, TRUTH_MANIFEST, TABLES, TRUTH, KEYS, RERUNS):
         _remove(folder / name)
     discard(folder, MENDING)
 

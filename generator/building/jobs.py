@@ -8,10 +8,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, partial
 
 from fiveboro.generator.building.site import WORK, Receipt, Site
-from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import SPINE_FRAMES, Stage, ancestry, produce, recipes
 from fiveboro.generator.engine.plan import Chunk
-from fiveboro.generator.spine.year import WORLD_FACTS, run_year
+from fiveboro.generator.spine.year import WORLD_FACTS
+from fiveboro.generator.what_if.shelf import Shelf, shelved_facts
 from fiveboro.generator.writing.writer import Writer
 from fiveboro.runtime.jobs.files import locked
 from fiveboro.runtime.jobs.schedule import Job
@@ -19,9 +19,9 @@ from fiveboro.warehouse.schema import declarations
 from fiveboro.warehouse.schema.table import Table
 from fiveboro.warehouse.storage.manifest import write_document
 
-_SPINE, _DAYS = "spine", "days-"
+_SPINE, _SHELF, _DAYS = "spine", "shelf", "days-"
 # Rough shares of a build's time, for the time left.
-_SPINE_SHARE, _DAYS_SHARE, _OTHER_SHARE = 0.04, 0.86, 0.1
+_SPINE_SHARE, _DAYS_SHARE, _OTHER_SHARE = 0.05, 0.85, 0.1
 
 
 def jobs_of(site: Site) -> list[Job[None]]:
@@ -50,6 +50,7 @@ def jobs_of(site: Site) -> list[Job[None]]:
         job(_SPINE, partial(_spine, site), WORLD_FACTS, _SPINE_SHARE),
         *days,
         *(of_recipe(name) for name in rest if name in single and name not in urgent),
+        job(_SHELF, partial(_shelve, site), shelved_facts(), _OTHER_SHARE / len(single)),
     ]
 
 
@@ -70,10 +71,15 @@ def _once(site: Site, name: str, work: Callable[[], Receipt]) -> None:
 
 
 def _spine(site: Site) -> Receipt:
-    year = run_year({name: site.load(name) for name in WORLD_FACTS}, site.size, Dice(site.seed, _SPINE))
+    year = Shelf(site.folder, site.size, site.seed).run_year({name: site.load(name) for name in WORLD_FACTS})
     for number, frames in enumerate(year):
         for name, frame in frames.items():
             site.save(name, frame, number)
+    return Receipt()
+
+
+def _shelve(site: Site) -> Receipt:
+    Shelf(site.folder, site.size, site.seed).put_world({name: site.load(name) for name in shelved_facts()})
     return Receipt()
 
 

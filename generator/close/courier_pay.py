@@ -26,7 +26,7 @@ def courier_days(courier_earning_days: Frame) -> Frame:
 @fact
 def quest_enrollments(courier_days: Frame, couriers: Frame, quests: Frame, dice: Dice) -> Frame:
     """Those who mean to work enough are likelier to opt in. Some who worked just before opt in and stay home."""
-    roll = dice.by("courier_id", "quest_id")
+    roll = dice.by("courier_id", "round")
     worked = courier_days.filter(col.trips > 0).select("courier_id", "trips", round=quest_round(col.day))
     frame = stack(worked, worked.with_columns(col("round") + 1, trips=0)).group_by("courier_id", "round").sum()
     frame = attach(frame, couriers, "courier_id", "borough_id", "first_day", "last_day", "suspended_day", "resumed_day")

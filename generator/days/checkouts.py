@@ -4,20 +4,16 @@ import numpy as np
 import polars as pl
 from polars import col, when
 
-from fiveboro.generator.engine.clock import HOUR, MINUTE
+from fiveboro.generator.days.quotes import with_charges, with_promise
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, in_force, joined, repeated, share, stack, totals
-from fiveboro.generator.engine.plan import Chunk
+from fiveboro.generator.engine.frames import Frame, attach, in_force, joined, share, totals
 from fiveboro.generator.spine.treatments import Treatments
 from fiveboro.generator.world.apps import PLATFORMS, update_lag
-from fiveboro.generator.world.city import ride_seconds, road_metres
-from fiveboro.generator.world.policies import policy
+from fiveboro.generator.world.city import road_metres
 
-CHARGES = ("delivery_fee", "service_fee", "small_order_fee", "regulatory_fee", "priority_fee", "bag_fee")
 # Parts in 100,000. Each jurisdiction's tax is rounded by itself.
 SALES_TAX = {"state": 4_000, "city": 4_500, "mctd": 375}
-HANDOFF_SECONDS = 150
 
 
 @fact
@@ -82,6 +78,7 @@ def checkouts(
     planted_effects: Frame,
     account_arms: Frame,
     policies: Frame,
+    zone_surcharges: Frame,
     dice: Dice,
 ) -> Frame:
     roll = dice.by("order_key")
@@ -96,8 +93,10 @@ def checkouts(
         factor = treatments.factor(metric, frame["account_id"].to_numpy() - 1, frame["day"].to_numpy())
         return pl.lit(pl.Series(np.broadcast_to(factor, len(frame))))
 
-    frame = _with_charges(_with_promise(frame, roll), policies, roll.chance("rush", 0.08 * nudge("priority_rate")))
-    discount = pl.min_horizontal(share(col.subtotal_cents, col.rate_bps), "cap_cents").fill_null(0)
+    wants_priority = roll.chance("rush", 0.08 * nudge("priority_rate"))
+    frame = with_charges(with_promise(frame, roll), policies, zone_surcharges, wants_priority)
+    rate, cap = (share(term, col.offer_percent, 100) for term in (col.rate_bps, col.cap_cents))
+    discount = pl.min_horizontal(share(col.subtotal_cents, rate), cap).fill_null(0)
     by_store = share(discount, col.store_share_bps.fill_null(0))
     preset_tip = roll.chance("preset", 0.75)
     tip = when(preset_tip).then(roll.choice("button", {200: 34, 300: 32, 400: 16, 500: 18}))
@@ -120,71 +119,3 @@ def checkouts(
     allowance = pl.min_horizontal(share(food, col.covered_bps), "allowance_cap_cents").fill_null(0)
     frame = frame.with_columns(total_cents=total, corporate_cents=allowance)
     return frame.with_columns(card_cents=col.total_cents - col.wallet_cents - col.gift_cents - col.corporate_cents)
-
-
-def _with_promise(frame: Frame, roll: Dice) -> Frame:
-    """The quote allows for a usual kitchen and ride, and knows nothing of the delays to come."""
-    frame = frame.with_columns(
-        prep_seconds=col.prep_seconds + 35 * (col.units - 3).clip(-2, 10), ride_seconds=ride_seconds(col.distance_m)
-    )
-    usual = col.prep_seconds + (col.ride_seconds + HANDOFF_SECONDS + 290).fill_null(0)
-    frame = frame.with_columns(quoted_minutes=(usual + 270) // MINUTE)
-    slot = (col.placed_at + roll.between("ahead", 2 * HOUR, 6 * HOUR)) // 900 * 900
-    is_scheduled = roll.chance("scheduled", 0.07) & (slot < col.closes_at) & (col.quoted_minutes < 90)
-    frame = frame.with_columns(scheduled_for=when(is_scheduled).then(slot))
-    frame = frame.with_columns(promised_at=col.scheduled_for.fill_null(col.placed_at + col.quoted_minutes * MINUTE))
-    return frame.with_columns(released_at=col.promised_at - col.quoted_minutes * MINUTE)
-
-
-def _with_charges(frame: Frame, policies: Frame, wants_priority: pl.Expr) -> Frame:
-    is_delivery = ~col.is_pickup
-    further_km = ((col.distance_m.fill_null(0) - 1) // 1_000).clip(0, 8)
-    delivery_fee = (
-        policy(policies, "delivery_fee_base") + further_km * policy(policies, "delivery_fee_per_km")
-    ) * is_delivery
-    is_waived = col.is_member & (col.subtotal_cents >= policy(policies, "member_free_delivery_from"))
-    service_rate = (
-        when(col.is_member)
-        .then(policy(policies, "member_service_fee_rate"))
-        .otherwise(policy(policies, "service_fee_rate"))
-    )
-    frame = frame.with_columns(
-        delivery_fee_cents=delivery_fee * ~is_waived,
-        service_fee_cents=share(col.subtotal_cents, service_rate) * is_delivery,
-        waived_delivery_cents=delivery_fee * is_waived,
-        waived_service_cents=(
-            share(col.subtotal_cents, policy(policies, "service_fee_rate")) - share(col.subtotal_cents, service_rate)
-        )
-        * is_delivery,
-        small_order_fee_cents=policy(policies, "small_order_fee")
-        * (is_delivery & (col.subtotal_cents < policy(policies, "small_order_below"))),
-        regulatory_fee_cents=policy(policies, "regulatory_fee") * is_delivery,
-        priority_fee_cents=policy(policies, "priority_fee")
-        * (is_delivery & col.scheduled_for.is_null() & wants_priority),
-        bag_fee_cents=policy(policies, "bag_fee") * col.charges_for_bags,
-    )
-    return frame.with_columns(charges_cents=pl.sum_horizontal(f"{charge}_cents" for charge in CHARGES))
-
-
-@fact
-def quotes(checkouts: Frame, accounts: Frame, chunk: Chunk, dice: Dice) -> Frame:
-    """One for each order, and the ones that some customers walked away from before they ordered."""
-    frame = checkouts.select(
-        "order_id",
-        "account_id",
-        "store_id",
-        "is_pickup",
-        "placed_at",
-        "quoted_minutes",
-        quoted_fees_cents="charges_cents",
-    )
-    roll = dice.by("order_id", "second_thought")
-    accepted = frame.with_columns(second_thought=-1).with_columns(quoted_at=col.placed_at - roll.between("read", 5, 55))
-    abandoned = repeated(frame, dice.by("order_id").choice("doubts", {0: 83, 1: 14, 2: 3}), "second_thought")
-    abandoned = attach(abandoned, accounts, "account_id", "opened_at").with_columns(
-        quoted_at=col.placed_at - 60 - roll.about("earlier", 200, 0.6),
-        quoted_minutes=col.quoted_minutes + roll.between("slower", 0, 3),
-        quoted_fees_cents=col.quoted_fees_cents + roll.between("fuller basket", 0, 160) * ~col.is_pickup,
-    )
-    shown = stack(accepted, abandoned.filter(col.quoted_at > col.opened_at))
-    return chunk.numbered(shown, "quote_id", "quoted_at", "order_id", "second_thought")

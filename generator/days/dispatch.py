@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, when
 
-from fiveboro.generator.days.checkouts import HANDOFF_SECONDS
+from fiveboro.generator.days.quotes import HANDOFF_SECONDS
 from fiveboro.generator.days.riding import SLOWEST_PACE, ridden
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact

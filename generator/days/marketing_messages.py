@@ -3,114 +3,82 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import HOUR, MINUTE
+from fiveboro.generator.engine.clock import HOUR, MINUTE, NEVER
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, repeated, stack
+from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.engine.plan import Chunk, Size
+from fiveboro.generator.spine.mailings import READ_WITHIN, SENDING_TAKES
 from fiveboro.generator.world.campaigns import MESSAGE_CHANNELS, MESSAGE_THEMES, PROGRAM, campaign_for
-from fiveboro.generator.world.mailing_list import LIST_ROW
+from fiveboro.generator.world.promotions import WINBACK
 
-# Seconds into the business day.
-_LUNCH_SEND, _DINNER_SEND, _SENDING_TAKES = 7 * HOUR, 13 * HOUR, 20 * MINUTE
-_ACCOUNTS_PER_DAILY_PICK = 9
 _ONBOARDING_DAYS = 30
 _EMAIL, _PUSH, _SMS = range(len(MESSAGE_CHANNELS))
+_LUNCH, _DINNER, _ONBOARDING, _OFFER = range(len(MESSAGE_THEMES))
 _EVENTS = {"open": "opened_at", "click": "clicked_at", "bounce": "bounced_at", "unsubscribe": "unsubscribed_at"}
+_SEND = col.account_id * 2**16 + col.day
 
 
 @fact
 def marketing_messages(
+    sends: Frame,
     placements: Frame,
     accounts: Frame,
-    consents: Frame,
-    mailing_list: Frame,
     business_days: Frame,
     promotions: Frame,
     chunk: Chunk,
     size: Size,
     dice: Dice,
 ) -> Frame:
-    """Most go unanswered, some lead up to an order, and a few are the last straw. An account gets one in a send."""
-    days = business_days.filter(chunk.holds(col.day)).select("day", "starts_at")
-    orders = placements.select("order_id", "account_id", "day", answered_at="placed_at")
-    withdrawals = consents.filter(chunk.holds(col.day), ~col.is_granted).select(
-        "consent_id", "account_id", "day", "nth", answered_at="recorded_at"
+    """`order_id` is the day's first order after a message, which it may or may not have caused."""
+    frame = attach(sends.with_columns(send=_SEND), business_days, "day", "starts_at")
+    frame = attach(frame, accounts, "account_id", "opened_day")
+    orders = placements.select("order_id", "placed_at", "is_prompted", send=_SEND)
+    followed = orders.join(frame.select("send", read_by=col.starts_at + col.seconds + READ_WITHIN), on="send")
+    followed = ordered(followed.filter(col.placed_at >= col.read_by), "order_id").filter(col.send.is_first_distinct())
+    theme = (
+        when("is_offer")
+        .then(_OFFER)
+        .when(col.day - col.opened_day < _ONBOARDING_DAYS)
+        .then(_ONBOARDING)
+        .when(col.seconds > 12 * HOUR)
+        .then(_DINNER)
+        .otherwise(_LUNCH)
     )
-    frame = stack(
-        _in_latest_send(withdrawals.filter(dice.by("consent_id").chance("by link", 0.8)), days),
-        _in_latest_send(orders.filter(dice.by("order_id").chance("prompted", 0.45)), days),
-        _daily_picks(accounts, days, dice),
-    )
-    frame = frame.with_columns(send=(col.account_id * 2**16 + col.day) * 2 + col.is_dinner)
-    roll = dice.by("send")
-    frame = frame.filter(col.send.is_first_distinct()).with_columns(
-        col.nth.fill_null(roll.choice("channel", {_EMAIL: 52, _PUSH: 40, _SMS: 8})),
-        sent_at=col.starts_at
-        + when(col.is_dinner).then(_DINNER_SEND).otherwise(_LUNCH_SEND)
-        + roll.between("queue", 0, _SENDING_TAKES),
-    )
-    frame = attach(frame.with_columns(row=LIST_ROW), mailing_list, "row", "*")
-    frame = frame.filter(col.given_at < col.sent_at, (col.sent_at < col.withdrawn_at) | (col.renewed_at < col.sent_at))
-    frame = attach(frame, accounts, "account_id", "opened_day", "stopped_day", "resumed_day")
-    frame = frame.filter((col.day < col.stopped_day) | (col.day > col.resumed_day))
-    theme = when(col.day - col.opened_day < _ONBOARDING_DAYS).then(2).otherwise(col.is_dinner.cast(pl.Int64))
     program = PROGRAM[MESSAGE_CHANNELS[0], MESSAGE_THEMES[0]] + col.nth * len(MESSAGE_THEMES) + theme
-    frame = frame.select(
-        "send",
-        "account_id",
-        "order_id",
-        "day",
-        "nth",
-        "sent_at",
-        "answered_at",
+    seasonal = repeated(promotions.filter(promotion_type="seasonal"), col.days, "nth")
+    featured = joined(business_days["day",], seasonal.select("promotion_id", day=col.first_day + col.nth), "day")
+    frame = attach(joined(frame, followed, "send"), featured, "day", "promotion_id").with_columns(
+        sent_at=col.starts_at + col.seconds + dice.by("send").between("queue", 0, SENDING_TAKES),
         campaign_id=campaign_for(program, size),
         channel=lit(pl.Series(MESSAGE_CHANNELS, dtype=pl.Enum(MESSAGE_CHANNELS))).gather(col.nth),
+        promotion_id=when("is_offer").then(WINBACK).otherwise("promotion_id"),
     )
-    seasonal = repeated(promotions.filter(promotion_type="seasonal"), col.days, "nth")
-    featured = joined(days, seasonal.select("promotion_id", day=col.first_day + col.nth), "day")
-    frame = attach(_with_responses(frame, dice), featured, "day", "promotion_id")
-    return chunk.numbered(frame, "message_id", col.sent_at * 2**31 + col.account_id)
-
-
-def _in_latest_send(answers: Frame, days: Frame) -> Frame:
-    """The send that had gone out some minutes before each answer, if the day had had one."""
-    into_day = col.answered_at - col.starts_at - _SENDING_TAKES - 10 * MINUTE
-    frame = attach(answers, days, "day", "starts_at")
-    return frame.filter(into_day > _LUNCH_SEND).with_columns(is_dinner=into_day > _DINNER_SEND)
-
-
-def _daily_picks(accounts: Frame, days: Frame, dice: Dice) -> Frame:
-    """One account from each run of consecutive ids, among those opened before the day."""
-    known = accounts["opened_day"].search_sorted(days["day"]).cast(pl.Int64)
-    picks = repeated(days.with_columns(runs=known // _ACCOUNTS_PER_DAILY_PICK), col.runs, "run")
-    picks = picks.with_columns(pick=dice.by("day", "run").between("pick", 0, 2 * _ACCOUNTS_PER_DAILY_PICK - 1))
-    return picks.select(
-        "day",
-        "starts_at",
-        account_id=col.run * _ACCOUNTS_PER_DAILY_PICK + col.pick // 2 + 1,
-        is_dinner=col.pick % 2 == 1,
-    )
+    return chunk.numbered(_with_responses(frame, dice), "message_id", col.sent_at * 2**31 + col.account_id)
 
 
 def _with_responses(messages: Frame, dice: Dice) -> Frame:
-    """One draw sets how far a reader goes, so whoever clicks has opened. A text cannot report that it was opened."""
-    roll = dice.by("send")
-    is_answered, is_ordered = col.answered_at.is_not_null(), col.order_id.is_not_null()
-    is_unsubscribed = is_answered & ~is_ordered
-    frame = messages.with_columns(apathy=roll.uniform("apathy"), wait=20 + roll.about("wait", 40 * MINUTE, 1.4))
-    read_at = col.sent_at + when(is_answered).then(
-        (col.answered_at - col.sent_at - 8 * MINUTE).clip(0, col.wait)
-    ).otherwise("wait")
-    opens = (
-        when(is_unsubscribed).then(1.0).when(is_ordered).then(0.7).when(col.nth == _EMAIL).then(0.32).otherwise(0.08)
+    """One draw sets how far a reader goes, so whoever clicks has opened. A text cannot report that it was opened.
+
+    Someone who would have ordered anyway often does so through the message.
+    """
+    roll, is_leaving = dice.by("send"), col.muted_until.is_not_null()
+    wait = (20 + roll.about("wait", 40 * MINUTE, 1.4)).clip(
+        upper_bound=when(is_leaving).then(8 * HOUR).otherwise(2**20)
     )
-    clicks = when(is_unsubscribed).then(0.0).when(is_ordered).then(0.42).otherwise(0.025)
-    return frame.with_columns(
-        opened_at=when((col.apathy < opens) & (col.nth != _SMS)).then(read_at),
+    frame = messages.with_columns(apathy=roll.uniform("apathy") + col.is_bounced, wait=wait)
+    read_at = col.sent_at + pl.min_horizontal(col.placed_at - col.sent_at - 8 * MINUTE, col.wait)
+    is_ordered = col.order_id.is_not_null()
+    opens = when(is_leaving).then(1.0).when("is_prompted").then(0.85).when(is_ordered).then(0.55)
+    clicks = when(is_leaving).then(0.0).when("is_prompted").then(0.6).when(is_ordered).then(0.3).otherwise(0.025)
+    is_opened = col.apathy < opens.when(col.nth == _EMAIL).then(0.32).otherwise(0.08)
+    return frame.select(
+        *("send", "account_id", "order_id", "nth", "sent_at", "campaign_id", "channel", "promotion_id", "muted_until"),
+        opened_at=when(is_opened & (col.nth != _SMS)).then(read_at),
         clicked_at=when(col.apathy < clicks).then(read_at + 4 + col.wait % 50),
-        bounced_at=when(~is_answered & (col.apathy > 0.985)).then(col.sent_at + 1 + col.wait % 30),
-        unsubscribed_at=when(is_unsubscribed).then("answered_at"),
+        bounced_at=when("is_bounced").then(col.sent_at + 1 + col.wait % 30),
+        unsubscribed_at=when(is_leaving).then(read_at + 5 + col.wait % 40),
     )
 
 
@@ -122,3 +90,18 @@ def message_responses(marketing_messages: Frame, chunk: Chunk) -> Frame:
         for kind, instant in _EVENTS.items()
     )
     return chunk.numbered(stack(*events), "event_id", "occurred_at", "message_id")
+
+
+@fact
+def consents_by_link(marketing_messages: Frame, chunk: Chunk, size: Size, dice: Dice) -> Frame:
+    """Those withdrawn by unsubscribing, and the few that are given again. Their ids come after the world's."""
+    gone = marketing_messages.drop_nulls("muted_until")
+    back = gone.filter(col.muted_until < NEVER)
+    choices = stack(
+        gone.select("account_id", "channel", is_granted=False, recorded_at="unsubscribed_at"),
+        back.select(
+            "account_id", "channel", is_granted=True, recorded_at=dice.by("send").time_on("at", col.muted_until, 8, 23)
+        ),
+    )
+    choices = chunk.numbered(choices, "consent_id", "recorded_at", "account_id")
+    return choices.with_columns(col.consent_id + size.first_closing_id)

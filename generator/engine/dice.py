@@ -30,6 +30,10 @@ def _mix(bits: Bits) -> Bits:
     return bits
 
 
+def _keyed(bits: Bits, keys: NDArray[np.int64]) -> Bits:
+    return _mix(keys.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + bits)
+
+
 def _uniform(bits: Bits) -> Floats:
     return np.multiply((bits >> np.uint64(11)).view(np.int64), 2.0**-53, dtype=np.float64)
 
@@ -66,6 +70,10 @@ class Dice:
     def salt(self, purpose: str) -> int:
         digest = hashlib.blake2b(f"{self.seed}/{self.owner}/{purpose}".encode(), digest_size=8).digest()
         return int.from_bytes(digest, "little")
+
+    def draws(self, keys: NDArray[np.int64]) -> "Draws":
+        """The same for NumPy code."""
+        return Draws(self, np.full(1, self.salt("keys"), dtype=np.uint64)).by(keys)
 
     def stream(self, purpose: str) -> np.random.Generator:
         """A sequential generator, for NumPy code. Use only `random`, the one method that follows the raw bits."""
@@ -116,7 +124,37 @@ class Dice:
             bits = np.full(1, salt, dtype=np.uint64)
             for key in keys:
                 whole = (key.fill_null(0) if key.has_nulls() else key).cast(pl.Int64)
-                bits = _mix(whole.to_numpy().view(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + bits)
+                bits = _keyed(bits, whole.to_numpy())
             return pl.Series(shape(bits))
 
         return pl.map_batches(self.keys, draw, return_dtype=dtype, is_elementwise=True)
+
+
+@dataclass(frozen=True, repr=False)
+class Draws:
+    """A draw for each of some keys and any purpose. `draws[rows]` has those rows' draws alone."""
+
+    dice: Dice
+    bits: Bits
+
+    def __getitem__(self, rows: NDArray[Any] | slice) -> "Draws":
+        return Draws(self.dice, self.bits[rows])
+
+    def by(self, keys: NDArray[np.int64]) -> "Draws":
+        """Adds a further key."""
+        return Draws(self.dice, _keyed(self.bits, keys))
+
+    def afresh(self, dice: Dice) -> "Draws":
+        return Draws(dice, self.bits)
+
+    def uniform(self, purpose: str) -> Floats:
+        return _uniform(_mix(self.bits + np.uint64(self.dice.salt(purpose))))
+
+    def normal(self, purpose: str) -> Floats:
+        return _normal(_mix(self.bits + np.uint64(self.dice.salt(purpose))))
+
+    def chance(self, purpose: str, probability: Floats | float) -> NDArray[np.bool_]:
+        return self.uniform(purpose) < probability
+
+    def exponential(self, purpose: str) -> Floats:
+        return -np.log1p(-self.uniform(purpose))

@@ -17,7 +17,7 @@ from fiveboro.generator.engine.frames import Frame
 from fiveboro.generator.engine.scenario import scenario_of
 from fiveboro.runtime.discovery import declared_in
 
-SPINE_FRAMES = ("placements", "credit_expiries", "membership_steps")
+SPINE_FRAMES = ("placements", "blocked_checkouts", "sends", "credit_expiries", "membership_steps", "daily_counts")
 _NOT_FRAMES = ("dice", "scenario", "size", "chunk", "bookings")
 
 

@@ -24,13 +24,13 @@ class Scenario:
     rough_weather_demand: float = _between(0.12, 0.2)
 
     # Habits. Each `lapse` is a chance of losing the habit.
-    member_appetite: float = _between(1.2, 1.3)
+    member_appetite: float = _between(1.22, 1.28)
     lapsed_appetite: float = _between(0.016, 0.024)
     weekly_lapse: float = _between(0.028, 0.04)
     first_order_lapse: float = _between(0.24, 0.36)
     letdown_lapse: float = _between(0.025, 0.06)
     loyalty: float = _between(0.28, 0.42)
-    joining: float = _between(0.0215, 0.023)
+    joining: float = _between(0.0178, 0.019)
     member_leaving: float = _between(0.0023, 0.0025)
 
     # Fees: the log of orders lost for each dollar, and of how much likelier pickup and membership become.
@@ -67,7 +67,7 @@ class Scenario:
     paid_social_worth: float = _between(0.45, 0.75)
     partner_worth: float = _between(0.4, 0.9)
 
-    # Couriers: the log of shortages avoided for each dollar a trip, and the part of a boost's that comes from next door.
+    # Couriers: the log of shortages avoided for each dollar a trip, and how much of that a boost takes next door.
     boost_pull: float = _between(0.2, 0.35)
     boost_poaching: float = _between(0.25, 0.55)
     quest_pull: float = _between(0.35, 0.6)

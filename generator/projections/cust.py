@@ -44,8 +44,13 @@ def cust_device_links(device_links: Frame) -> Frame:
 
 
 @projection
-def cust_consents(consents: Frame) -> Frame:
+def cust_consents__world(consents: Frame) -> Frame:
     return consents
+
+
+@projection
+def cust_consents__days(consents_by_link: Frame) -> Frame:
+    return consents_by_link
 
 
 @projection

@@ -87,3 +87,13 @@ def truth_marketing_touches__days(order_touches: Frame) -> Frame:
 @projection
 def truth_promo_redemptions(promo_redemptions: Frame, promo_codes: Frame) -> Frame:
     return attach(promo_redemptions, promo_codes, "code_id", "code", code_channel="channel")
+
+
+@projection
+def truth_consents__world(consents: Frame) -> Frame:
+    return consents
+
+
+@projection
+def truth_consents__days(consents_by_link: Frame) -> Frame:
+    return consents_by_link

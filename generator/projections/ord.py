@@ -2,7 +2,7 @@
 
 from polars import col, lit, when
 
-from fiveboro.generator.days.checkouts import CHARGES
+from fiveboro.generator.days.quotes import CHARGES
 from fiveboro.generator.engine.clock import business_day
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import projection

@@ -4,11 +4,17 @@ from polars import col, when
 
 from fiveboro.generator.engine.clock import MINUTE, business_day
 from fiveboro.generator.engine.facts import projection
-from fiveboro.generator.engine.frames import Frame, attach, in_force, joined, place_in
+from fiveboro.generator.engine.frames import Frame, attach, in_force, joined, literal, place_in
 from fiveboro.generator.engine.ordering import ordered
+from fiveboro.generator.engine.scenario import Scenario
 from fiveboro.generator.world.care import labelled
 from fiveboro.generator.world.gangs import SCHEMES
 from fiveboro.generator.world.policies import policy
+
+
+@projection
+def truth_scenario_values(scenario: Scenario) -> Frame:
+    return literal("name millionths", [(name, round(value * 1e6)) for name, value in vars(scenario).items()])
 
 
 @projection

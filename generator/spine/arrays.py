@@ -1,6 +1,6 @@
-"""What the spine's parts share. They work on NumPy arrays indexed by row, which is an id less one."""
+"""What the spine's parts share. They work on NumPy arrays indexed by row. A store's is its id less one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,22 +11,22 @@ from fiveboro.generator.engine.frames import Frame
 
 Array = NDArray[Any]
 World = Mapping[str, Frame]
+# A row of `business_days`.
+Today = dict[str, Any]
 
 
 def array(frame: Frame, value: str | pl.Expr, missing: int = 0) -> Array:
-    series = frame.select(value).to_series()
+    series = frame[value] if isinstance(value, str) else frame.select(value).to_series()
     return (series.fill_null(missing) if series.has_nulls() else series).to_numpy(writable=True)
 
 
-def weighted_rows(weights: Array, uniform: Array) -> Array:
-    running = np.cumsum(weights)
-    rows: Array = np.searchsorted(running, uniform * running[-1], side="right")
-    return rows
+def eased(values: Array, days: float) -> Array:
+    """Daily values as people come to feel them, from 0 before the year. Most of a change arrives within `days`."""
+    felt, so_far = np.empty(values.shape), np.zeros(values.shape[1:])
+    for day, value in enumerate(values):
+        felt[day] = so_far = so_far + (value - so_far) / (1 + days)
+    return felt
 
 
-def exponential(rng: np.random.Generator, mean: Array) -> Array:
-    return -np.log1p(-rng.random(len(mean))) * mean
-
-
-def chance(rng: np.random.Generator, probability: Array) -> Array:
-    return rng.random(len(probability)) < probability
+def stacked(parts: Sequence[Mapping[str, Array]]) -> Frame:
+    return Frame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})

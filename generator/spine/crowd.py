@@ -1,118 +1,121 @@
-"""Who orders. Appetite, membership and past experience all carry from one day to the next."""
+"""People's habits. Appetite, membership and past experience all carry from one day to the next."""
 
 import numpy as np
-from polars import col, when
+from polars import col
 
 from fiveboro.generator.engine.clock import FIRST_DAY, NEVER
-from fiveboro.generator.engine.frames import attach
-from fiveboro.generator.spine.arrays import Array, World, array, chance, weighted_rows
-from fiveboro.generator.spine.memberships import Memberships
-from fiveboro.generator.spine.treatments import Treatments
+from fiveboro.generator.engine.dice import Draws
+from fiveboro.generator.engine.scenario import Scenario
+from fiveboro.generator.spine.arrays import Array, World, array
+from fiveboro.generator.spine.memory import Memory
 
-_LAPSED_APPETITE = 0.02
-_WEEKLY_DRIFT = 0.034
-_MEMBER_APPETITE = 1.25
-
-# How keenly each kind of account orders, how likely it is to stop after an order, and how often it complains.
-_APPETITE = {
-    "self_dealer": 3.5,
-    "colluder": 2.2,
-    "agent_friend": 2.2,
-    "loyal_regular": 2.5,
-    "promo_farm": 5.0,
-    "referral_ring": 4.0,
-    "stolen_card": 9.0,
-    "refund_abuser": 2.2,
-    "test": 1.8,
-}
-_QUITTING = {
-    "self_dealer": 0.01,
-    "colluder": 0.02,
-    "agent_friend": 0.02,
-    "promo_farm": 0.93,
-    "referral_ring": 0.7,
-    "stolen_card": 0.22,
-    "test": 0.0,
-    "staff": 0.0,
-}
-_FALSE_CLAIMS = {"refund_abuser": 0.42, "colluder": 0.5, "agent_friend": 0.45}
-_THIEF_APPETITE = 28.0
-_THIEF_DAYS = 2
+_HABITS = ("appetite", "false_claims", "tell", "patronage", "pickups")
+_ACTIVITY_DAYS = 45
+_ORDERS_A_DAY = 0.07
 
 
 class Crowd:
-    def __init__(self, world: World, treatments: Treatments, rng: np.random.Generator) -> None:
-        self._treatments = treatments
-        accounts, habits = world["accounts"], world["habits"]
-        count = len(accounts)
-        self.opened_day, self.opened_at = array(accounts, "opened_day"), array(accounts, "opened_at")
-        self.home = array(accounts, col.neighborhood_id - 1)
-        second = attach(
-            habits.select(address_id="second_address_id"), world["addresses"], "address_id", "neighborhood_id"
+    def __init__(self, world: World, memory: Memory, scenario: Scenario) -> None:
+        self._memory, self._scenario, people = memory, scenario, world["people"]
+        self.account_id, self.key = array(people, "account_id"), array(people, "key")
+        self.opened_day, self.opened_at = array(people, "opened_day"), array(people, "opened_at")
+        self.home, self.elsewhere = array(people, col.home_id - 1), array(people, col.elsewhere_id - 1)
+        self.elsewhere_from = array(people, "second_address_id_at", 2**40)
+        self.referrer = self.row_of(array(people, "referrer_id"))
+        self.patron_store = array(people, col.patron_store_id - 1, -1)
+        self.moved_day, self._thief_days = array(people, "moved_day", NEVER), array(people, "thief_days")
+        self.is_victim, self.is_colluder, self.knows_an_agent = (
+            array(people, col.role == role) for role in ("takeover_victim", "colluder", "agent_friend")
         )
-        self.elsewhere = array(second, col.neighborhood_id - 1)
-        self.elsewhere_from = array(habits, "second_address_id_at", 2**40)
-        self.referrer = array(accounts, col.referrer_id - 1, -1)
-        self.false_claims = array(accounts, col.role.replace_strict(_FALSE_CLAIMS, default=0.0))
-        self.patron_store = array(accounts, col.patron_store_id - 1, -1)
-        self.moved_day = array(accounts, "moved_day", NEVER)
-        self.is_victim, self.is_self_dealer, self.is_colluder, self.knows_an_agent = (
-            array(accounts, col.role == role) for role in ("takeover_victim", "self_dealer", "colluder", "agent_friend")
-        )
-        self._victims = np.flatnonzero(self.is_victim)
-        self._stopped, self._resumed = array(accounts, "stopped_day"), array(accounts, "resumed_day", NEVER)
-        self._appetite = array(accounts, col.role.replace_strict(_APPETITE, default=col.appetite.clip(0, 12)))
-        self._quitting = array(accounts, col.role.replace_strict(_QUITTING, default=-1.0))
+        self._victims, self._thief_appetite = np.flatnonzero(self.is_victim), array(people, "thief_appetite")
+        self.stopped, self._resumed = array(people, "stopped_day"), array(people, "resumed_day")
+        self._stoppers = np.flatnonzero(self.stopped < NEVER)
+        self.mishaps = array(people, "mishaps")
+        self._quitting = array(people, "quitting", -1)
         # A throwaway account never comes back.
-        self._comeback = array(accounts, when(col.role.is_in(list(_QUITTING))).then(0.0).otherwise(_LAPSED_APPETITE))
+        self._is_free = self._quitting < 0
+        habits = [array(people, col(name).cast(float)) for name in _HABITS]
+        self._appetite, self.false_claims, self.tell, self.patronage, self.pickups = habits
+        self._turners = np.flatnonzero(array(people, "wary_from", NEVER) < NEVER)
+        turners = people[self._turners]
+        self._wary_from = array(turners, "wary_from")
+        self._turns = [(habit, array(turners, f"wary_{name}")) for habit, name in zip(habits, _HABITS, strict=True)]
 
-        is_old = self.opened_day < FIRST_DAY
-        self.has_ordered = is_old.copy()
-        self.is_lapsed = is_old & (self._quitting < 0) & chance(rng, 0.62 / (1 + 0.3 * self._appetite))
-        self.favorite = np.full(count, -1)
-        self.memberships = Memberships(world, treatments)
-        is_settled = (self.opened_day < FIRST_DAY - 31) & ~self.is_lapsed
-        self.memberships.carry_over(np.flatnonzero(is_settled & chance(rng, 0.095 * self._appetite)), rng)
+    def row_of(self, account_id: Array) -> Array:
+        """-1 for an account that is nobody's here."""
+        rows = np.searchsorted(self.account_id, account_id).clip(0, len(self.account_id) - 1)
+        return np.where(self.account_id[rows] == account_id, rows, -1)
 
-    def can_order(self, rows: Array | slice, day: int) -> Array:
-        allowed: Array = (day < self._stopped[rows]) | (day > self._resumed[rows])
+    def settle_in(self, luck: Draws) -> Array:
+        """Sets how things stand as the year begins, and returns those who are members already."""
+        memory, is_old = self._memory, self.opened_day < FIRST_DAY
+        memory.has_ordered[:] = is_old
+        memory.is_lapsed[:] = is_old & self._is_free & luck.chance("lapsed", 0.62 / (1 + 0.3 * self._appetite))
+        memory.activity[:] = _ORDERS_A_DAY * self._appetite * (is_old & ~memory.is_lapsed)
+        is_settled = (self.opened_day < FIRST_DAY - 31) & ~memory.is_lapsed
+        return np.flatnonzero(is_settled & luck.chance("member", 0.095 * self._appetite))
+
+    def wake(self, day: int, iso_weekday: int, luck: Draws) -> None:
+        """Gangs turn wary. Each week some people just lose the habit, the lighter users first."""
+        memory, is_wary = self._memory, self._wary_from <= day
+        for habit, wary in self._turns:
+            habit[self._turners[is_wary]] = wary[is_wary]
+        memory.activity[self.known_on(day)] *= 1 - 1 / _ACTIVITY_DAYS
+        if iso_weekday == 1:
+            known = self.known_on(day - 7)
+            drift = (self._is_free[known] & ~memory.is_member[known]) / (0.4 + self._appetite[known])
+            memory.is_lapsed[known] |= luck[known].chance("drifts", drift * self._scenario.weekly_lapse)
+
+    def known_on(self, day: int) -> slice:
+        """Those who signed up before the day."""
+        return slice(0, int(self.opened_day.searchsorted(day)))
+
+    def opened_on(self, day: int) -> Array:
+        return np.arange(*self.opened_day.searchsorted([day, day + 1]))
+
+    def can_order(self, rows: Array, day: int) -> Array:
+        allowed: Array = (day < self.stopped[rows]) | (day > self._resumed[rows])
         return allowed
 
     def may_join(self, rows: Array) -> Array:
         """The membership is offered from the second order on, and throwaway accounts never take it."""
-        allowed: Array = self.has_ordered[rows] & (self._quitting[rows] < 0)
+        allowed: Array = self._memory.has_ordered[rows] & self._is_free[rows]
         return allowed
 
     def is_hijacked(self, rows: Array, day: int) -> Array:
         since = day - self.moved_day[rows]
-        hijacked: Array = self.is_victim[rows] & (since > 0) & (since <= _THIEF_DAYS)
+        hijacked: Array = (since > 0) & (since <= self._thief_days[rows])
         return hijacked
 
-    def opened_on(self, day: int) -> Array:
-        return np.arange(*np.searchsorted(self.opened_day, [day, day + 1]))
+    def appetite(self, known: slice, lure: float) -> Array:
+        """`lure` multiplies that of the lapsed."""
+        memory, scenario = self._memory, self._scenario
+        lapsed = scenario.lapsed_appetite * lure
+        by_state = np.array([1, scenario.member_appetite, 0, 0, 1, scenario.member_appetite, lapsed, lapsed])
+        member, gone, free = (flag[known].view(np.int8) for flag in (memory.is_member, memory.is_lapsed, self._is_free))
+        appetite: Array = self._appetite[known] * by_state.take(member + 2 * gone + 4 * free)
+        return appetite
 
-    def choose(self, day: int, count: int, lure: float, rng: np.random.Generator) -> Array:
-        """Accounts opened before today, one for each order. `lure` multiplies the chance that a lapsed one is back."""
-        known = slice(0, np.searchsorted(self.opened_day, day))
-        keenness = np.where(self.memberships.is_member[known], _MEMBER_APPETITE, 1.0)
-        keenness = np.where(self.is_lapsed[known], self._comeback[known] * lure, keenness)
-        keenness *= self._treatments.factor("orders_per_account", known, day)
-        weights = self._appetite[known] * keenness * self.can_order(known, day)
-        weights[self._victims[self.is_hijacked(self._victims, day)]] = _THIEF_APPETITE
-        return weighted_rows(weights, np.sort(rng.random(count)))
+    def overrule(self, rates: Array, day: int) -> None:
+        """A thief orders as he likes, and a stopped account cannot."""
+        hijacked = self._victims[self.is_hijacked(self._victims, day)]
+        rates[hijacked] = self._thief_appetite[hijacked]
+        rates[self._stoppers[~self.can_order(self._stoppers, day)]] = 0
 
-    def drift(self, day: int, rng: np.random.Generator) -> None:
-        """Each week some people just lose the habit, the lighter users first."""
-        known = slice(0, np.searchsorted(self.opened_day, day - 7))
-        is_free = (self._quitting[known] < 0) & ~self.memberships.is_member[known]
-        self.is_lapsed[known] |= chance(rng, is_free * _WEEKLY_DRIFT / (0.4 + self._appetite[known]))
+    def react(self, rows: Array, day: int, letdown: Array, completed: Array, restless: Array, luck: Draws) -> None:
+        """After their orders some accounts lapse, more so when let down. `restless` multiplies the usual chance."""
+        memory, scenario = self._memory, self._scenario
+        usual = np.where(memory.has_ordered[rows], 0.03 / (0.3 + self._appetite[rows]), scenario.first_order_lapse)
+        honest = usual * restless * (1 + 2 * letdown) + scenario.letdown_lapse * letdown
+        quitting = np.where(self._is_free[rows], honest, self._quitting[rows])
+        quits = luck.chance("quits", np.where(memory.is_member[rows], 0.3, 1) * quitting)
+        memory.is_lapsed[rows] = False
+        memory.is_lapsed[rows[quits]] = True
+        memory.has_ordered[rows[completed]] = True
+        memory.grievance[rows], memory.last_order_day[rows] = letdown, day
+        np.add.at(memory.activity, rows, np.float32(1 / _ACTIVITY_DAYS))
 
-    def react(self, rows: Array, letdown: Array, completed: Array, rng: np.random.Generator) -> None:
-        """After their orders some accounts lapse, more so when let down."""
-        usual = np.where(self.has_ordered[rows], 0.03 / (0.3 + self._appetite[rows]), 0.3)
-        quitting = np.where(self._quitting[rows] < 0, usual * (1 + 2 * letdown) + 0.04 * letdown, self._quitting[rows])
-        quits = chance(rng, np.where(self.memberships.is_member[rows], 0.3, 1) * quitting)
-        self.is_lapsed[rows] = False
-        self.is_lapsed[rows[quits]] = True
-        self.has_ordered[rows[completed]] = True
-        self.memberships.grievance[rows] = letdown
+    def rebuff(self, rows: Array, luck: Draws) -> None:
+        """Some of those who were blocked give up on us. A throwaway account is dropped as soon as after an order."""
+        quitting = np.where(self._is_free[rows], self._scenario.block_lapse, self._quitting[rows])
+        self._memory.is_lapsed[rows[luck.chance("quits", quitting)]] = True

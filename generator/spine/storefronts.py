@@ -7,7 +7,7 @@ from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER, instant_
 from fiveboro.generator.engine.frames import attach, counting, repeated
 from fiveboro.generator.spine.arrays import Array, World, array
 from fiveboro.generator.world.city import road_metres
-from fiveboro.generator.world.mealtimes import DemandCurve
+from fiveboro.generator.world.mealtimes import KINDS, WEEKDAY, WEEKEND
 
 _HALF_HOURS = 56
 _REACH_METRES = 950
@@ -18,6 +18,11 @@ class Storefronts:
         stores, places = world["stores"], world["neighborhoods"].select("borough_id", "latitude", "longitude")
         self.slowness, self.sloppiness = array(stores, "slowness"), array(stores, "sloppiness")
         self._popularity, self._neighborhood = array(stores, "popularity"), array(stores, col.neighborhood_id - 1)
+        self.kind = array(
+            attach(stores, world["cuisines"], "cuisine_id", cuisine="name"), col.cuisine.replace_strict(KINDS)
+        )
+        self._moves, self.zone = world["store_locations"].sort("effective_from"), np.zeros(len(stores), dtype=np.int64)
+        self._moved = 0
         self._live, self._closed = array(stores, "live_day"), array(stores, "closed_day")
         self._suspended = array(stores, "suspended_day", NEVER)
         self._reinstated = array(stores, "reinstated_day", NEVER)
@@ -34,20 +39,25 @@ class Storefronts:
         grid = attach(grid, world["business_days"], "day", "starts_at")
         self._elapsed = array(grid, instant_at(col.day, col.half * 1_800) - col.starts_at).reshape(-1, _HALF_HOURS)
 
-    def open_for(self, day: int, iso_weekday: int, curve: DemandCurve) -> None:
-        """Sets `trading`, and `opens` and `closes` in seconds into the business day."""
+    def open_for(self, day: int, iso_weekday: int) -> None:
+        """Sets the `curve`, `trading`, each kitchen's `zone`, and `opens` and `closes` in seconds into the business day."""
+        curve = self.curve = WEEKEND if iso_weekday >= 6 else WEEKDAY
         due = int(self._schedule["effective_from"].search_sorted(day, side="right"))
         if due > self._applied:
             changes, self._applied = self._schedule[self._applied : due], due
             where = array(changes, col.iso_weekday - 1), array(changes, col.store_id - 1)
             self._hours[0][where] = array(changes, col.opens_minute // 30)
             self._hours[1][where] = array(changes, col.closes_minute // 30)
+        due = int(self._moves["effective_from"].search_sorted(day, side="right"))
+        if due > self._moved:
+            moves, self._moved = self._moves[self._moved : due], due
+            self.zone[array(moves, col.store_id - 1)] = array(moves, col.zone_id - 1)
         halves = self._hours[:, iso_weekday - 1]
         self.opens, self.closes = self._elapsed[day - FIRST_DAY][halves]
         is_suspended = (self._suspended <= day) & (day < self._reinstated)
         self.trading = (self._live <= day) & (day < self._closed) & ~is_suspended & (halves[1] > 0)
         # A store wins orders only while it is open. Otherwise a popular dinner-only one would skew the whole day.
-        reach = (curve.share_by(self.closes) - curve.share_by(self.opens)) * self.trading
+        reach = (curve.share_by(self.closes, self.kind) - curve.share_by(self.opens, self.kind)) * self.trading
         running = np.cumsum(self._nearness * (self._popularity * reach), axis=1)
         self._ladder = (running / running[:, -1:] + np.arange(len(running))[:, None]).ravel()
 

@@ -8,6 +8,7 @@ from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, apportion, attach, counting, dated, joined, literal, numbered
 from fiveboro.generator.engine.plan import Size
+from fiveboro.generator.engine.scenario import Scenario
 
 PAY_RISE_DAY = day_number("2024-04-01")
 
@@ -33,7 +34,6 @@ _HOLIDAYS = [
     ("2025-01-20", "Martin Luther King Jr. Day", True, None),
     ("2025-02-17", "Presidents' Day", True, None),
 ]
-_ROUGH_WEATHER_DEMAND = 0.16
 _WEEKDAY_DEMAND = {1: 0.86, 2: 0.88, 3: 0.92, 4: 0.98, 5: 1.15, 6: 1.12, 7: 1.09}
 
 # Central Park in 2024, from NOAA GHCN-Daily: mean high and low, wet days, and hundredths of an inch of each fall.
@@ -125,15 +125,18 @@ def weather(dice: Dice) -> Frame:
 
 
 @fact
-def business_days(weather: Frame, calendar: Frame, size: Size, dice: Dice) -> Frame:
-    """Each day's quota of orders, and how rough it is out: 0 is a fine day and 1 the worst."""
-    days = attach(weather, calendar, "day", "iso_weekday", "holiday_demand")
+def business_days(
+    weather: Frame, calendar: Frame, expected_lifts: Frame, scenario: Scenario, size: Size, dice: Dice
+) -> Frame:
+    """The `orders` that each day's demand is fitted to, and how rough it is out: 0 is a fine day and 1 the worst."""
+    days = attach(attach(weather, calendar, "day", "iso_weekday", "holiday_demand"), expected_lifts, "day", "lift")
     rain_and_snow = (col.precipitation_in / 400).sqrt() + col.snow_in / 600
     extremes = 0.3 * ((col.high_f >= 95) | (col.low_f <= 13))
     days = days.with_columns(roughness=(rain_and_snow + extremes).clip(0, 1), starts_at=instant_at(col.day, 4 * HOUR))
     year = (col.day - FIRST_DAY) / 366
-    trend = (1 + 0.12 * year) * (1 + 0.05 * (year * 6.283).cos()) * (1 - 0.03 * (col.day >= PAY_RISE_DAY))
-    ordinary = trend * col.iso_weekday.replace_strict(_WEEKDAY_DEMAND) * (1 + _ROUGH_WEATHER_DEMAND * col.roughness)
+    trend = (1 + scenario.growth * year) * (1 + scenario.seasons * (year * 6.283).cos()) * col.lift
+    weather_demand = scenario.rough_weather_demand * col.roughness
+    ordinary = trend * col.iso_weekday.replace_strict(_WEEKDAY_DEMAND) * (1 + weather_demand)
     # The marathon moves traffic and not demand.
     marked = when(col.day == day_number("2024-11-03")).then(1.0).when("is_famous").then(1.04 + 0.1 * col.roughness)
     days = days.with_columns(

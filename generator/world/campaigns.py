@@ -11,7 +11,7 @@ from fiveboro.generator.engine.plan import Size
 from fiveboro.generator.world.banking_days import banking_day_from
 
 MESSAGE_CHANNELS = ("email", "push", "sms")
-MESSAGE_THEMES = ("lunch", "dinner", "onboarding")
+MESSAGE_THEMES = ("lunch", "dinner", "onboarding", "winback")
 _CHANNELS = {
     "paid": ("paid_search", "paid_social", "partner", "display"),
     "owned": MESSAGE_CHANNELS,
@@ -29,6 +29,8 @@ _PROGRAMS = [
     ("display", "banners", "retargeting", 0, 55),
     *((channel, theme, "retention", 0, 0) for channel in MESSAGE_CHANNELS for theme in MESSAGE_THEMES),
 ]
+# Each acquisition theme's share of its channel.
+THEME_SHARES = {"brand": 0.35, "cuisines": 0.65, "video": 0.45, "lookalikes": 0.55, "affiliates": 1.0}
 PROGRAM = {(channel, theme): number for number, (channel, theme, *_) in enumerate(_PROGRAMS)}
 _QUARTER_STARTS = [FIRST_DAY, *(day_number(f"2024-{month:02}-01") for month in (4, 7, 10)), LAST_DAY + 1]
 _ORDERS_PER_AUDIENCE = 10_000_000

@@ -22,7 +22,11 @@ _EXPERIMENTS = [
     ("pass_banner", "account", "2024-09-30", 56, 10_000, "join_rate", "tip_rate"),
     ("courier_staging", "zone_window", "2024-10-01", 28, 10_000, "late_dispatch_rate", "cancellation_rate"),
     ("priority_upsell", "account", "2024-11-25", 28, 5_000, "priority_rate", "tip_rate"),
+    ("message_holdout", "account", "2024-03-06", 70, 10_000, "orders_per_account", "cancellation_rate"),
+    ("winback_holdout", "account", "2024-03-14", 126, 10_000, "orders_per_account", "cancellation_rate"),
 ]
+# The most weeks by which a seed puts off a holdout. No other experiment starts on their weekdays.
+_HOLDOUT_DELAY = 18
 # Each experiment's arms besides its control.
 _ARMS = [
     ("reorder_shelf", "shelf", "Recent orders lead the home screen"),
@@ -34,6 +38,8 @@ _ARMS = [
     ("pass_banner", "banner", "Checkout shows what the pass would save on this order"),
     ("courier_staging", "staged", "Idle couriers are steered towards busy kitchens"),
     ("priority_upsell", "minutes_saved", "Priority delivery is offered with the minutes that it saves"),
+    ("message_holdout", "no_messages", "No lunch, dinner or onboarding messages are sent"),
+    ("winback_holdout", "no_offers", "No win-back offers are sent"),
 ]
 # An arm, a metric that it moves, and the least change. Each seed makes it up to a quarter larger.
 _EFFECTS = [
@@ -53,8 +59,9 @@ _EFFECTS = [
 @fact
 def experiments(dice: Dice) -> Frame:
     columns = "experiment unit first_day days traffic_bps primary_metric guardrail_metric"
-    roll = dice.by("experiment_id")
-    return numbered(dated(columns, _EXPERIMENTS, "first_day"), "experiment_id").with_columns(
+    roll, frame = dice.by("experiment_id"), numbered(dated(columns, _EXPERIMENTS, "first_day"), "nth")
+    delay = 7 * dice.by("nth").between("weeks", 0, _HOLDOUT_DELAY) * col.experiment.str.ends_with("holdout")
+    return numbered(frame.with_columns(col.first_day + delay).drop("nth"), "experiment_id", "first_day").with_columns(
         last_day=col.first_day + col.days - 1,
         starts_at=instant_at(col.first_day, BUSINESS_DAY_STARTS),
         created_at=roll.time_on("created", col.first_day - roll.between("notice", 4, 6)),

@@ -6,9 +6,10 @@ from polars import col, lit, when
 from fiveboro.generator.engine.clock import FIRST_DAY, HOUR, LAST_DAY, day_number, instant_at
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, counting, dated, numbered, repeated, share
+from fiveboro.generator.engine.frames import Frame, attach, counting, dated, joined, numbered, repeated, share
 from fiveboro.generator.world.banking_days import banking_day_after
 from fiveboro.generator.world.calendar import PAY_RISE_DAY
+from fiveboro.generator.world.policies import policy
 from fiveboro.warehouse.timeline import EXTRACTED_ON
 
 _RATES = [
@@ -60,21 +61,26 @@ def courier_rate_cards(territories: Frame, dice: Dice) -> Frame:
 
 
 @fact
-def quests(boroughs: Frame, dice: Dice) -> Frame:
+def quests(boroughs: Frame, courier_strain: Frame, policies: Frame, dice: Dice) -> Frame:
+    """They are offered most at weekends, and where couriers will be short."""
     roll = dice.by("borough_id", "round")
     frame = repeated(boroughs.select("borough_id"), (LAST_DAY - FIRST_DAY) // 7 * 2, "round")
     is_weekend = col("round") % 2 == 1
-    frame = frame.filter(roll.chance("offered", when(is_weekend).then(0.8).otherwise(0.4))).with_columns(
+    strains = courier_strain.select("borough_id", "round", "borough_strain").unique(["borough_id", "round"])
+    odds = when(is_weekend).then(0.9).otherwise(0.45) * col.borough_strain**2
+    frame = joined(frame, strains, "borough_id", "round").filter(roll.chance("offered", odds))
+    frame = frame.with_columns(
         starts_on=FIRST_DAY + col("round") // 2 * 7 + 4 * is_weekend,
         target_trips=roll.pick("target", list(_QUEST_BONUSES)),
     )
+    paid = policy(policies, "quest_bonus", col.starts_on, col.borough_id)
     frame = attach(frame, boroughs, "borough_id", borough="name").with_columns(
         pay_period_id=pay_period(col.starts_on),
         ends_on=col.starts_on + 3 - is_weekend,
         name=pl.format(
             "{} {} {}", "borough", when(is_weekend).then(lit("Weekend")).otherwise(lit("Weekday")), "target_trips"
         ),
-        bonus_cents=col.target_trips.replace_strict(_QUEST_BONUSES),
+        bonus_cents=share(col.target_trips.replace_strict(_QUEST_BONUSES), paid, 100),
         announced_at=instant_at(col.starts_on - 2, 10 * HOUR),
     )
-    return numbered(frame, "quest_id", "round", "borough_id")
+    return numbered(frame.filter(col.bonus_cents > 0), "quest_id", "round", "borough_id")

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from fiveboro.generator.building.build import build
 from fiveboro.generator.engine.plan import Size
+from fiveboro.generator.what_if.rerun import Rerun, as_rows
 from fiveboro.harness.grading.batch import grade_predictions
 from fiveboro.harness.grading.grounds import Ground
 from fiveboro.harness.predictions.files import predictions_from, read_predictions
@@ -23,7 +24,7 @@ from fiveboro.warehouse.sandbox.limits import Limits
 from fiveboro.warehouse.sandbox.messages import Request
 from fiveboro.warehouse.sandbox.supervisor import Sandbox
 from fiveboro.warehouse.storage.store import ReplacedError, Store, edition_of
-from fiveboro.warehouse.timeline import month_end
+from fiveboro.warehouse.timeline import LAST_DAY, day_from, month_end
 
 PathLike = str | os.PathLike[str]
 
@@ -75,6 +76,12 @@ class Warehouse:
         with suppress(ReplacedError):
             return self._sandbox_for(timeout, memory).run(request).tables[0]
         return self._sandbox_for(timeout, memory).run(request).tables[0]
+
+    def what_if(
+        self, start: date | str, changes: Mapping[str, int] | None = None, *, until: date | str = LAST_DAY
+    ) -> list[dict[str, str | float]]:
+        """Runs the year again with levers changed from `start`: each `month` and `metric`, `baseline` and `changed`."""
+        return as_rows(Rerun(self._store, day_from(start), changes or {}, day_from(until)).months())
 
     def _sandbox_for(self, timeout: float | None, memory: str | int | None) -> Sandbox:
         store = self._store

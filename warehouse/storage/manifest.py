@@ -18,6 +18,7 @@ SEED = PRIVATE / "seed.json"
 TRUTH = PRIVATE / "truth"
 TRUTH_MANIFEST = PRIVATE / "truth.json"
 KEYS = PRIVATE / "keys"
+RERUNS = PRIVATE / "reruns"
 SEAL = PRIVATE / "seal.json"
 
 

@@ -1,6 +1,6 @@
 """Orders."""
 
-from fiveboro.warehouse.schema.table import Cents, Code, Dollars, Int, Local, PlannedUtc, Ref, Text, Utc, table
+from fiveboro.warehouse.schema.table import Cents, Code, Dollars, Flag, Int, Local, PlannedUtc, Ref, Text, Utc, table
 
 ORDERS = table(
     "ord_orders",
@@ -69,6 +69,11 @@ QUOTES = table(
     fulfillment=Code("What was quoted for", "delivery pickup"),
     quoted_minutes=Int("The minutes promised from placing the order to having it"),
     quoted_fees_cents=Cents("All charges together"),
+    gate_score=Int(
+        "The checkout gate's view of the risk, from 0 to 999; its settings are policy parameters",
+        null="unless the customer went on to place the order",
+    ),
+    is_blocked=Flag("Whether the gate refused the order, which then has no row anywhere else"),
     quoted_at=Utc("When it was shown"),
 )
 

@@ -12,7 +12,9 @@ CAMPAIGNS = table(
     channel=Text("Its channel"),
     theme=Text("Its theme"),
     objective=Code("What it is for", "acquisition retargeting retention"),
-    signup_cents=Cents("The planted cost of a sign-up in its programme, before noise; 0 unless it is for acquisition"),
+    signup_cents=Cents(
+        "The planned cost of a credited sign-up in its programme, before noise; 0 unless it is for acquisition"
+    ),
     first_day=Date("Its first business day"),
     last_day=Date("Its last"),
     created_at=Utc("When it was set up"),
@@ -25,7 +27,8 @@ SIGNUPS = table(
     recorded="opened_at",
     account_id=Int("The account"),
     signup_channel=Text("Its channel"),
-    campaign_id=Int("The campaign that really won it, tracked or not", null="unless the channel is paid"),
+    source=Text("A label for testing estimates: what really brought it"),
+    campaign_id=Int("The campaign that is credited with it, tracked or not", null="unless the channel is paid"),
     opened_at=Utc("When it was opened"),
 )
 
@@ -44,7 +47,7 @@ SPEND_REPORTS = table(
     impressions=Int("Impressions"),
     clicks=Int("Clicks"),
     claimed_conversions=Int("What the platform claims"),
-    signups=Int("The sign-ups that it really won"),
+    signups=Int("The sign-ups that we credit it with"),
     reported_at=Utc("When the report came"),
 )
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from fiveboro.cli import audit, data, grading, models, report, suite
+from fiveboro.cli import audit, data, grading, models, report, suite, what_if
 from fiveboro.report.terminal.printing import say
 from fiveboro.runtime.errors import FiveboroError, UsageError
 
@@ -19,7 +19,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    *(data.generate, data.verify, data.tables, data.sql, suite.tasks, suite.new_task, suite.keys),
+    *(data.generate, data.verify, data.tables, data.sql, what_if.what_if, suite.tasks, suite.new_task, suite.keys),
     *(grading.grade, grading.score, grading.replay, audit.audit, report.report),
     *(models.run, models.probe, models.mcp, models.dataset),
 ):

@@ -1,0 +1,120 @@
+"""The year from a date, made again by the very code that made the warehouse."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+
+import polars as pl
+from polars import col, when
+
+from fiveboro.generator.building.build import DATA_VERSION
+from fiveboro.generator.building.occupant import readable
+from fiveboro.generator.engine.clock import FIRST_DAY, as_date, day_number
+from fiveboro.generator.engine.facts import Stage, produce, recipes
+from fiveboro.generator.engine.frames import Frame, joined
+from fiveboro.generator.engine.plan import CHUNK_ORDERS, Chunk, Size
+from fiveboro.generator.spine.year import Year
+from fiveboro.generator.what_if.changes import changed_policies, people_won
+from fiveboro.generator.what_if.shelf import BOOKMARKS, REMADE, Shelf, rerun_facts
+from fiveboro.runtime.errors import FiveboroError, UsageError
+from fiveboro.runtime.jobs.progress import progress_bar
+from fiveboro.warehouse import timeline
+from fiveboro.warehouse.storage.manifest import SEED, Seed
+from fiveboro.warehouse.storage.store import Store, generate_command
+from fiveboro.warehouse.truth.outcomes import COUNTS, METRICS
+from fiveboro.warehouse.truth_view import Truth
+
+
+class Rerun:
+    """From `start` the levers are changed and, unless `luck` is 0, people's daily draws are other ones."""
+
+    def __init__(
+        self, store: Store, start: date, changes: Mapping[str, int | str], end: date = timeline.LAST_DAY, luck: int = 0
+    ) -> None:
+        if not timeline.FIRST_DAY <= start <= end <= timeline.LAST_DAY:
+            raise UsageError(
+                f"A re-run lies within {timeline.FIRST_DAY} to {timeline.LAST_DAY} and does not end before it starts, "
+                f"so it cannot go from {start} to {end}."
+            )
+        self._store, self._seed, self._size = store, _seed_of(store), Size(store.manifest.orders)
+        self._start = day_number(start)
+        bookmark = max(day for day in (FIRST_DAY, *BOOKMARKS) if day < self._start or day == FIRST_DAY)
+        self._days = range(bookmark, day_number(end) + 1)
+        world = Shelf(store.folder, self._size, self._seed).take(bookmark)
+        policies = changed_policies(world["policies"], changes, self._start)
+        people = people_won(world["people"], world["policies"], policies, self._seed)
+        is_fresh = (col.day >= self._start) & (luck != 0)
+        days = joined(world["business_days"], world["thresholds"], "day").with_columns(
+            luck=is_fresh * luck, threshold=when(is_fresh).then("fair_threshold").otherwise("threshold")
+        )
+        self._memory = world["memory"][people["row"]] if "memory" in world else None
+        self._world = world | {"policies": policies, "people": people, "business_days": days}
+        self._world |= self._made(REMADE, REMADE, self._world)
+
+    def frames(self, wanted: Sequence[str]) -> dict[str, Frame]:
+        """Frames of the spine, or facts of the days that lead to the outcomes. They begin some days before `start`."""
+        parts = list(self._chunks(wanted))
+        self._store.require_current()
+        return {name: pl.concat([part[name] for part in parts], how="diagonal_relaxed") for name in wanted}
+
+    def days(self) -> Frame:
+        """The `baseline` and the `changed` value of each metric on each day, from the year's first."""
+        summaries = self.frames([name for name in rerun_facts() if recipes()[name].is_summary])
+        closing = [name for name in rerun_facts() if recipes()[name].stage == Stage.CLOSE]
+        changed = self._made(["outcomes"], closing, self._world | summaries)["outcomes"]
+        changed = changed.filter(col.day >= self._days[0]).select(as_date(col.day), "metric", changed="value")
+        stored = Truth(self._store, timeline.EXTRACTED_ON)["outcomes"].collect()
+        frame = stored.select("day", col.metric.cast(pl.String), baseline="value")
+        frame = joined(frame.filter(col.day <= as_date(pl.lit(self._days[-1]))), changed, "day", "metric")
+        frame = frame.with_columns(col.changed.fill_null(col.baseline))
+        if len(frame.filter(col.day < as_date(pl.lit(self._start)), col.changed != col.baseline)):
+            raise FiveboroError(
+                f"The seed of {self._store.folder} no longer gives its data, so the year cannot be run again. Either "
+                "that is not its seed, or it was built with other versions of the libraries."
+            )
+        return frame
+
+    def months(self) -> Frame:
+        """The same for each month of business days, with money in dollars."""
+        frame = self.days().group_by("metric", month=col.day.dt.strftime("%Y-%m")).agg(col("baseline", "changed").sum())
+        frame = frame.sort("month", col.metric.cast(pl.Enum(METRICS)))
+        per_unit = when(col.metric.is_in(COUNTS)).then(1).otherwise(100)
+        return frame.select("month", "metric", (col("baseline", "changed") / per_unit).round(2))
+
+    def _chunks(self, wanted: Sequence[str]) -> Iterator[dict[str, Frame]]:
+        year = Year(self._world, self._size, self._seed, self._memory)
+        of_days = [name for name in rerun_facts() if recipes()[name].stage == Stage.DAYS]
+        step = max(1, CHUNK_ORDERS * 366 // self._size.orders)
+        with progress_bar("Running the year again", len(self._days)) as advance:
+            for number, first in enumerate(range(0, len(self._days), step)):
+                days = self._days[first : first + step]
+                frames = year.run(days)
+                chunk = Chunk(number, days, frames["placements"]["order_id"][0], len(frames["placements"]))
+                yield self._made(wanted, of_days, {**self._world, **frames}, chunk)
+                advance(len(days))
+
+    def _made(
+        self, wanted: Sequence[str], made: Sequence[str], frames: Mapping[str, Frame], chunk: Chunk | None = None
+    ) -> dict[str, Frame]:
+        return dict(produce(wanted, made, self._seed, {"size": self._size, "chunk": chunk}, frames.__getitem__))
+
+
+def as_rows(months: Frame) -> list[dict[str, str | float]]:
+    """Plain values, in which a count is a whole number."""
+    return [
+        row | {side: int(row[side]) for side in ("baseline", "changed") if row["metric"] in COUNTS}
+        for row in months.iter_rows(named=True)
+    ]
+
+
+def _seed_of(store: Store) -> int:
+    if (version := store.manifest.data_version) != DATA_VERSION:
+        command = generate_command(
+            store.folder.with_name(f"{store.folder.name}-new"), "--orders", str(store.manifest.orders)
+        )
+        raise FiveboroError(
+            f"The warehouse in {store.folder} is of data version {version}, and this release can run only the world of "
+            f"version {DATA_VERSION} again. Build one with: {command}"
+        )
+    if (seed := readable(store.folder / SEED, Seed)) is None:
+        raise FiveboroError(f"Running the year again needs the seed, and {store.folder / SEED} is missing or damaged.")
+    return seed.seed

@@ -1,0 +1,103 @@
+"""What a build leaves in `private/` for re-runs: the world, the days' thresholds, and a memory before each month.
+
+All of it follows from the seed, so whatever is lost or damaged is simply made again.
+"""
+
+import io
+import zipfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cache
+from pathlib import Path
+
+import polars as pl
+
+from fiveboro.generator.engine.clock import FIRST_DAY, day_number
+from fiveboro.generator.engine.dice import Dice
+from fiveboro.generator.engine.facts import SPINE_FRAMES, Stage, ancestry, produce, recipes
+from fiveboro.generator.engine.frames import Frame
+from fiveboro.generator.engine.plan import Size
+from fiveboro.generator.spine.arrays import World
+from fiveboro.generator.spine.memory import Memory
+from fiveboro.generator.spine.year import WORLD_FACTS, Year
+from fiveboro.runtime.jobs.files import drafted
+from fiveboro.runtime.jobs.progress import notify
+from fiveboro.warehouse.storage.manifest import RERUNS
+
+# The facts of the world that are made again from the changed policies.
+REMADE = ("zone_surcharges", "surge_windows", "quests", "acquisition_spend")
+# The last Monday before each month. Quests run within a week, so a re-run sees the whole of each.
+BOOKMARKS = [day - 1 - (day - 1 - FIRST_DAY) % 7 for day in (day_number(date(2024, m, 1)) for m in range(2, 13))]
+_UNREAD = "^(.*_name|street|unit|postal_code|fingerprint|last4|model)$"
+
+
+@cache
+def rerun_facts() -> list[str]:
+    """All that a re-run makes."""
+    later = {name for name, recipe in recipes().items() if recipe.stage != Stage.WORLD}
+    return [*REMADE, *(name for name in ancestry(["outcomes"], later) if name in later)]
+
+
+@cache
+def shelved_facts() -> list[str]:
+    needed = ancestry([*WORLD_FACTS, *rerun_facts()], rerun_facts())
+    return [name for name in needed if name not in (*rerun_facts(), *SPINE_FRAMES)]
+
+
+@dataclass(frozen=True)
+class Shelf:
+    folder: Path
+    size: Size
+    seed: int = field(repr=False)
+
+    def put_world(self, world: World) -> None:
+        self._put("world", {name: world[name].drop(_UNREAD, strict=False) for name in shelved_facts()})
+
+    def run_year(self, world: World) -> Iterator[Mapping[str, Frame]]:
+        """Yields the spine's frames for each chunk of the baseline."""
+
+        def keep(day: int, memory: Memory) -> None:
+            if day in BOOKMARKS:
+                self._put(f"day-{day - FIRST_DAY}", {"memory": memory.as_frame()})
+
+        year, thresholds = Year(world, self.size, self.seed), []
+        for days in self.size.chunk_days():
+            yield (frames := year.run(days, keep))
+            thresholds.append(frames["daily_counts"].select("day", "threshold", "fair_threshold"))
+        self._put("thresholds", {"thresholds": pl.concat(thresholds)})
+
+    def take(self, bookmark: int) -> dict[str, Frame]:
+        """The world's frames, the `thresholds` and, unless the bookmark is the year's first day, the `memory`."""
+        names = ["world", "thresholds", *[f"day-{bookmark - FIRST_DAY}"] * (bookmark > FIRST_DAY)]
+        try:
+            return {name: frame for each in names for name, frame in self._get(each)}
+        except (FileNotFoundError, zipfile.BadZipFile):
+            self._restock()
+        return {name: frame for each in names for name, frame in self._get(each)}
+
+    def _restock(self) -> None:
+        notify(f"Making {self.folder / RERUNS} again from the seed, since it is missing or damaged.")
+        wanted = list(dict.fromkeys([*shelved_facts(), *WORLD_FACTS]))
+        world: dict[str, Frame] = {}
+        world.update(produce(wanted, recipes(), self.seed, {"size": self.size}, world.__getitem__))
+        self.put_world(world)
+        for _ in self.run_year(world):
+            pass
+
+    @property
+    def _stamp(self) -> bytes:
+        return str(Dice(self.seed, "shelf").salt(str(self.size.orders))).encode()
+
+    def _put(self, name: str, frames: Mapping[str, Frame]) -> None:
+        with drafted(self.folder / RERUNS / f"{name}.zip") as draft, zipfile.ZipFile(draft, "w") as archive:
+            archive.comment = self._stamp
+            for member, frame in frames.items():
+                archive.writestr(zipfile.ZipInfo(member), frame.write_ipc(None, compression="lz4").getbuffer())
+
+    def _get(self, name: str) -> Iterator[tuple[str, Frame]]:
+        with zipfile.ZipFile(self.folder / RERUNS / f"{name}.zip") as archive:
+            if archive.comment != self._stamp:
+                raise zipfile.BadZipFile("It is of another warehouse")
+            for member in archive.namelist():
+                yield member, pl.read_ipc(io.BytesIO(archive.read(member))).rechunk()
