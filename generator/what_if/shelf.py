@@ -29,6 +29,8 @@ from fiveboro.warehouse.storage.manifest import RERUNS
 REMADE = ("zone_surcharges", "surge_windows", "quests", "acquisition_spend")
 # The last Monday before each month. Quests run within a week, so a re-run sees the whole of each.
 BOOKMARKS = [day - 1 - (day - 1 - FIRST_DAY) % 7 for day in (day_number(date(2024, m, 1)) for m in range(2, 13))]
+# The bulk of these frames is text that no re-run reads.
+_PERSONAL = ("accounts", "addresses", "cards", "device_links")
 _UNREAD = "^(.*_name|street|unit|postal_code|fingerprint|last4|model)$"
 
 
@@ -52,7 +54,8 @@ class Shelf:
     seed: int = field(repr=False)
 
     def put_world(self, world: World) -> None:
-        self._put("world", {name: world[name].drop(_UNREAD, strict=False) for name in shelved_facts()})
+        frames = {name: world[name] for name in shelved_facts()}
+        self._put("world", frames | {name: frames[name].drop(_UNREAD) for name in _PERSONAL if name in frames})
 
     def run_year(self, world: World) -> Iterator[Mapping[str, Frame]]:
         """Yields the spine's frames for each chunk of the baseline."""
