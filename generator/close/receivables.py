@@ -1,16 +1,16 @@
-"""What companies are invoiced each month, and how they pay it."""
+"""What companies are invoiced each month, and the receipts that are applied to it."""
 
 import polars as pl
 from polars import col, lit, when
 
 from fiveboro.generator.days.allowances import CREDITED_AT, INVOICED_AT
-from fiveboro.generator.engine.clock import business_day, day_number
+from fiveboro.generator.engine.clock import business_day, month_start
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, share, stack
 from fiveboro.generator.engine.ledger import booking
-from fiveboro.warehouse.timeline import EXTRACTED_ON
 
+_WARNING_TERMS_DAYS = 15
 _CORPORATE = lit("corporate").alias("product_line")
 
 
@@ -19,12 +19,16 @@ def company_bills(company_invoice_parts: Frame, companies: Frame, dice: Dice) ->
     """A company's month. The more of its orders drew a complaint, the likelier we are to waive some of the fee."""
     roll = dice.by("invoice_id")
     months = company_invoice_parts.group_by("invoice_id", "company_id", "month").agg(pl.all().sum()).sort("invoice_id")
-    months = attach(months, companies, "company_id", "service_fee_bps", "payment_terms_days", "slowness_days")
+    terms = "service_fee_bps", "payment_terms_days", "slowness_days", "habit", "lapse_month"
+    months = attach(months, companies, "company_id", *terms)
     months = months.with_columns(fee_cents=share(col.allowances_cents, col.service_fee_bps), issued_at=INVOICED_AT)
     is_waived = roll.chance("waived", 0.03 + 1.5 * col.troubled / col.orders)
+    # The first invoice after another has gone a month overdue is a warning, on short terms.
+    is_warning = (col.habit == "arrears") & (col.month == month_start(col.lapse_month, 2))
+    days_to_pay = when(is_warning).then(_WARNING_TERMS_DAYS).otherwise("payment_terms_days")
     return months.with_columns(
         waived_cents=share(col.fee_cents, roll.choice("part", {5_000: 1, 10_000: 1})) * is_waived,
-        due_day=business_day(col.issued_at) + col.payment_terms_days,
+        due_day=business_day(col.issued_at) + days_to_pay,
     )
 
 
@@ -45,36 +49,6 @@ def company_invoices(company_bills: Frame) -> Frame:
         document_type=lit("credit_memo"),
     )
     return stack(invoices, memos).sort("invoice_id").with_columns(total_cents=col.allowances_cents + col.fee_cents)
-
-
-@fact
-def company_instalments(company_bills: Frame, calendar: Frame, dice: Dice) -> Frame:
-    """An invoice may be held over to the next one's payment, paid in two parts, or never paid in full."""
-    roll = dice.by("invoice_id")
-    usual_day = col.due_day + col.slowness_days + roll.about("dawdle", 5, 0.9) - 5
-    bills = company_bills.with_columns(
-        owed_cents=col.allowances_cents + col.fee_cents - col.credited_cents - col.waived_cents,
-        day=pl.max_horizontal(usual_day, business_day(CREDITED_AT) + 1),
-    )
-    next_day = col.day.shift(-1).over("company_id").fill_null(col.day + 30)
-    is_short = roll.chance("short", 0.1)
-    bills = bills.filter(~roll.chance("ignored", 0.04 * (col.slowness_days > 0))).with_columns(
-        day=when(roll.chance("held over", 0.13)).then(next_day).otherwise("day"),
-        first_cents=when(is_short)
-        .then(share(col.owed_cents, roll.between("part", 40, 90), 100))
-        .otherwise("owed_cents"),
-    )
-    parts = stack(
-        bills.select("invoice_id", "company_id", "day", amount_cents="first_cents"),
-        bills.filter(roll.chance("made up", 0.85)).select(
-            "invoice_id",
-            "company_id",
-            day=col.day + roll.between("chased", 10, 50),
-            amount_cents=col.owed_cents - col.first_cents,
-        ),
-    ).filter(col.amount_cents > 0, col.day <= day_number(EXTRACTED_ON))
-    banking_days = calendar.filter("is_banking_day")["day"]
-    return parts.with_columns(day=banking_days.gather(banking_days.search_sorted(parts["day"])))
 
 
 @fact

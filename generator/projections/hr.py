@@ -1,15 +1,16 @@
 """Head-office staff and their pay."""
 
 import polars as pl
-from polars import col
 
 from fiveboro.generator.engine.facts import projection
 from fiveboro.generator.engine.frames import Frame
+from fiveboro.generator.world.mailboxes import plain_letters
 
 
 @projection
 def hr_employees(employees: Frame) -> Frame:
-    email = pl.format("{}{}{}@fiveboro.example", col.first_name.str.head(1), "last_name", "employee_id")
+    initial, surname = plain_letters("first_name").str.head(1), plain_letters("last_name")
+    email = pl.format("{}{}{}@fiveboro.example", initial, surname, "employee_id")
     return employees.with_columns(work_email=email.str.to_lowercase(), hired_on="hired_day")
 
 

@@ -8,6 +8,8 @@ from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, counting, numbered, repeated, stack
 from fiveboro.generator.engine.plan import Size
+from fiveboro.generator.world.mailboxes import plain_letters
+from fiveboro.generator.world.payers import with_habits
 
 # What follows a founder's name, and the industry that it suggests.
 _BUSINESSES = {
@@ -28,7 +30,6 @@ _MEAL_HOURS = {"lunch": (11, 15), "late_dinner": (18, 24), "all_day": (8, 22)}
 
 @fact
 def companies(names: Frame, size: Size, dice: Dice) -> Frame:
-    """`slowness_days` is how long after the due date a company usually pays."""
     roll = dice.by("slot")
     frame = counting("slot", 1, max(18, round(size.accounts**0.6 / 7.5)))
     is_old = (col.slot <= _EXEMPT_ONE_IN * 2) | roll.chance("old", 0.5)
@@ -37,6 +38,7 @@ def companies(names: Frame, size: Size, dice: Dice) -> Frame:
         created_day=when(is_old).then(FIRST_DAY - roll.between("age", 20, 700)).otherwise(signed_day),
         is_tax_exempt=col.slot % _EXEMPT_ONE_IN == 0,
     )
+    frame = with_habits(frame, roll)
     charity, business = roll.pick("charity", list(_CHARITIES)), roll.pick("business", list(_BUSINESSES))
     frame = frame.with_columns(
         created_at=roll.time_on("created", col.created_day),
@@ -46,13 +48,10 @@ def companies(names: Frame, size: Size, dice: Dice) -> Frame:
     frame = numbered(frame, "company_id", "created_at", "slot").with_columns(
         name=pl.format("{} {} {}", *founders, col.style),
         industry=col.style.replace_strict(_BUSINESSES | _CHARITIES),
-        payment_terms_days=roll.choice("terms", {15: 2, 30: 6, 45: 2}),
         service_fee_bps=roll.choice("fee", {250: 2, 300: 3, 400: 3, 500: 2}),
         payment_method=roll.choice("pays by", {"ach": 6, "check": 3, "wire": 1}),
-        slowness_days=when(roll.chance("slow", 0.3)).then(roll.between("slowness", 10, 50)).otherwise(lit(-4)),
-        heft=roll.skewed("heft", 1, 0.8),
     )
-    mailbox = pl.format("ap@{}.example", col.name.str.to_lowercase().str.replace_all(" ", "-"))
+    mailbox = pl.format("ap@{}.example", plain_letters("name").str.to_lowercase())
     return frame.with_columns(billing_email=mailbox).drop("slot", "style")
 
 
