@@ -18,6 +18,7 @@ _SERVICES = [
     ("outsourced_support", "Agent hours", 1_650),
 ]
 _BILLS_A_YEAR = {"weekly": 104, "monthly": 12, "usage": 12, "yearly": 1}
+_LIST_MARKUP_PERCENT = 5
 _LINE = ("supplier_id", "bill", "invoice_day", "description", "account", "quantity", "unit_cents")
 
 
@@ -40,7 +41,9 @@ def billed_lines(
         _deliveries(purchase_receipts, dice),
         _advertising(campaign_days, dice),
     )
-    return lines.with_columns(col.matched_cents.fill_null(0), amount_cents=col.quantity * col.unit_cents)
+    return lines.with_columns(
+        col.matched_cents.fill_null(0), col.is_standing.fill_null(False), amount_cents=col.quantity * col.unit_cents
+    )
 
 
 def _services(suppliers: Frame, business_days: Frame, dice: Dice) -> Frame:
@@ -70,7 +73,11 @@ def _services(suppliers: Frame, business_days: Frame, dice: Dice) -> Frame:
     use = when(is_usage).then(roll.skewed("use", col.busyness, 0.04)).otherwise(1)
     return frame.with_columns(
         quantity=(col.yearly_cents / col.bills * use / col.unit_cents).round().cast(pl.Int64).clip(1),
-        invoice_day=when(is_usage | is_weekly).then(col.service_to + 1).otherwise("service_from"),
+        invoice_day=when(col.is_linked)
+        .then("service_to")
+        .when(is_usage | is_weekly)
+        .then(col.service_to + 1)
+        .otherwise("service_from"),
         description=col.description
         + when(is_weekly).then(pl.format(", floor {}", col.bill % 2 + 4)).otherwise(lit("")),
     ).select(*_LINE, "service_from", "service_to")
@@ -79,17 +86,21 @@ def _services(suppliers: Frame, business_days: Frame, dice: Dice) -> Frame:
 def _deliveries(receipts: Frame, dice: Dice) -> Frame:
     """A bill for each shipment, unless the vendor forgets. Some lines are dearer than agreed, or count too many."""
     shipment, roll = dice.by("purchase", "shipment"), dice.by("receipt_id")
-    markup = roll.chance("dearer", 0.1) * roll.between("markup", 2, 12)
+    markup = (
+        when(col.overbills)
+        .then(_LIST_MARKUP_PERCENT)
+        .otherwise(roll.chance("dearer", 0.1) * roll.between("markup", 2, 12))
+    )
     return (
-        receipts.filter(shipment.chance("billed", 0.97))
+        receipts.filter(col.is_standing | shipment.chance("billed", 0.97))
         .with_columns(
             bill=2 * col.purchase + col.shipment,
-            invoice_day=col.received_day + 1 + shipment.about("sent", 6, 0.9),
+            invoice_day=col.billed_day.fill_null(col.received_day + 1 + shipment.about("sent", 6, 0.9)),
             matched_cents="amount_cents",
             quantity=col.quantity + roll.chance("miscounted", 0.05) * (col.quantity // 10 + 1),
             unit_cents=col.unit_cents + col.unit_cents * markup // 100,
         )
-        .select(*_LINE, "receipt_id", "order_line_id", "matched_cents")
+        .select(*_LINE, "receipt_id", "order_line_id", "matched_cents", "is_standing")
     )
 
 
@@ -100,7 +111,7 @@ def _advertising(campaign_days: Frame, dice: Dice) -> Frame:
     return frame.with_columns(
         bill="service_from",
         service_to=month_start(col.service_from, 1) - 1,
-        invoice_day=month_start(col.service_from, 1) + dice.by("supplier_id").between("billing day", 5, 8),
+        invoice_day=month_start(col.service_from, 1) + dice.by("supplier_id").between("billing day", 6, 8),
         account=2330,
         quantity=1,
     )

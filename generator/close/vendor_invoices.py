@@ -3,17 +3,20 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import HOUR, LAST_DAY, instant_at, iso_weekday
+from fiveboro.generator.close.vendor_paperwork import (
+    BILL,
+    CLOSELY_WATCHED,
+    NUMBER_STYLES,
+    credit_notes_of,
+    duplicates_of,
+)
+from fiveboro.generator.engine.clock import HOUR, instant_at, iso_weekday
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, stack
 from fiveboro.generator.world.banking_days import banking_day_from
 from fiveboro.generator.world.books import EXTRACT_DAY
 
-_BILL = ("supplier_id", "bill")
-_CLOSELY_WATCHED = ["rent", "advertising", "licenses", "insurance", "equipment"]
-_FEWEST_DUPLICATES = 12
-_NUMBER_STYLES = 4
 _THURSDAY = 4
 
 
@@ -22,27 +25,17 @@ def vendor_invoices(
     billed_lines: Frame, suppliers: Frame, vendor_records: Frame, lasting_staff: Frame, calendar: Frame, dice: Dice
 ) -> Frame:
     """`original_id` is the invoice that a credit note corrects, or that a duplicate repeats."""
-    bill, entry = dice.by(*_BILL), dice.by(*_BILL, "is_duplicate", "is_credit")
+    entry = dice.by(*BILL, "is_duplicate", "is_credit")
     bills = _bills(billed_lines, suppliers, calendar, dice)
     twins = vendor_records.filter(col.vendor_id != col.supplier_id)
     bills = joined(bills, twins.select("supplier_id", twin_id="vendor_id", twin_at="created_at"), "supplier_id")
-    is_easy_to_miss = ~col.category.is_in(_CLOSELY_WATCHED)
-    candidates = bills.filter(is_easy_to_miss, col.entered_day < LAST_DAY - 60, col.overbilled_cents == 0)
-    wariness = bill.uniform("resent") * pl.len().over("supplier_id") * when(col.twin_id.is_null()).then(4).otherwise(1)
-    # The system refuses a number that it already has, so only a copy that is typed differently gets in.
-    duplicates = candidates.filter(wariness.rank("ordinal") <= max(_FEWEST_DUPLICATES, len(bills) // 70)).with_columns(
-        is_duplicate=True,
-        has_order=False,
-        entered_day=banking_day_from(calendar, col.entered_day + 1 + bill.about("resent after", 9, 0.7).clip(0, 40)),
-        style=(col.style + bill.between("retyped", 1, _NUMBER_STYLES - 1)) % _NUMBER_STYLES,
+    frame = stack(bills, duplicates_of(bills, calendar, dice), credit_notes_of(bills, calendar, dice))
+    # The day's credit notes are keyed in before its invoices.
+    entered_at = when(col.is_credit).then(entry.time_on("note", col.entered_day, 9, 10))
+    frame = frame.filter(col.entered_day <= EXTRACT_DAY).with_columns(
+        entered_at=entered_at.otherwise(entry.time_on("entered", col.entered_day, 10, 18))
     )
-    credits = bills.filter(col.overbilled_cents > 0, bill.chance("contested", 0.55)).with_columns(
-        is_credit=True, total_cents=-col.overbilled_cents, invoice_day=col.entered_day + bill.between("agreed", 3, 20)
-    )
-    credits = credits.with_columns(entered_day=banking_day_from(calendar, col.invoice_day + 1))
-    frame = stack(bills, duplicates, credits).filter(col.entered_day <= EXTRACT_DAY)
-    frame = frame.with_columns(entered_at=entry.time_on("entered", col.entered_day))
-    frame = numbered(frame, "invoice_id", "entered_at", *_BILL, "is_duplicate")
+    frame = numbered(frame, "invoice_id", "entered_at", *BILL, "is_duplicate")
 
     heads = lasting_staff.filter(place=0).select("cost_center", approved_by="employee_id")
     clerks = lasting_staff.filter(col.cost_center == "finance", col.place > 0)["employee_id"]
@@ -51,24 +44,26 @@ def vendor_invoices(
         vendor_id=when(under_twin).then("twin_id").otherwise("supplier_id"),
         invoice_number=_typed_number(),
         document_type=when(col.is_credit).then(lit("credit_note")).otherwise(lit("invoice")),
-        original_id=when(col.is_credit | col.is_duplicate).then(col.invoice_id.min().over(_BILL)),
+        original_id=when(col.is_credit | col.is_duplicate).then(col.invoice_id.min().over(BILL)),
         due_day=when(~col.is_credit).then(col.invoice_day + col.terms_days),
         entered_by=entry.pick("clerk", clerks),
     )
 
 
 def _bills(billed_lines: Frame, suppliers: Frame, calendar: Frame, dice: Dice) -> Frame:
-    firm, bill = dice.by("supplier_id"), dice.by(*_BILL)
-    frame = billed_lines.group_by(*_BILL, "invoice_day").agg(
+    firm, bill = dice.by("supplier_id"), dice.by(*BILL)
+    frame = billed_lines.group_by(*BILL, "invoice_day", "is_standing").agg(
         total_cents=col.amount_cents.sum(),
         has_order=col.receipt_id.is_not_null().any(),
         overbilled_cents=((col.amount_cents - col.matched_cents) * col.receipt_id.is_not_null()).sum(),
     )
-    frame = attach(frame, suppliers, "supplier_id", "category", "cost_center", "terms_days", "payment_method")
+    terms = "category", "cost_center", "billing", "is_linked", "terms_days", "payment_method"
+    frame = attach(frame, suppliers, "supplier_id", *terms)
     # A vendor's numbers jump, because it has other customers.
     issued = bill.between("others", 1, 40).cum_sum().over("supplier_id")
-    usual_style, any_style = (roll.between("style", 0, _NUMBER_STYLES - 1) for roll in (firm, bill))
-    longest_wait = when(col.category.is_in(_CLOSELY_WATCHED)).then(6).otherwise(45)
+    usual_style, any_style = (roll.between("style", 0, NUMBER_STYLES - 1) for roll in (firm, bill))
+    is_automatic = col.is_linked | col.is_standing
+    longest_wait = when(is_automatic).then(0).when(col.category.is_in(CLOSELY_WATCHED)).then(6).otherwise(45)
     return frame.sort("supplier_id", "invoice_day", "bill").with_columns(
         serial=firm.between("first number", 1_000, 60_000) + issued,
         style=when(bill.chance("as usual", 0.7)).then(usual_style).otherwise(any_style),
@@ -90,8 +85,8 @@ def _typed_number() -> pl.Expr:
 @fact
 def vendor_invoice_lines(billed_lines: Frame, vendor_invoices: Frame) -> Frame:
     """A duplicate is keyed without its purchase order. A credit note gives back what a line overbilled."""
-    headers = vendor_invoices.select(*_BILL, "invoice_id", "entered_at", "is_duplicate", "is_credit")
-    frame = billed_lines.with_row_index("row").join(headers, on=_BILL)
+    headers = vendor_invoices.select(*BILL, "invoice_id", "entered_at", "is_duplicate", "is_credit")
+    frame = billed_lines.with_row_index("row").join(headers, on=BILL)
     excess = col.amount_cents - col.matched_cents
     frame = stack(
         frame.filter(~col.is_credit, ~col.is_duplicate),

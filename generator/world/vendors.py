@@ -25,6 +25,8 @@ _TRADES = [
     ("equipment", "ordered", 1400, "engineering", 4, 20_000, 2, "Electronics"),
     ("advertising", "spend", 2330, "marketing", 0, 0, 4, "Media"),
 ]
+_TERMS_DAYS = {"rent": 10, "advertising": 30, "cleaning": 45}
+_LINKED_TERMS_DAYS = 90
 
 
 @fact
@@ -39,10 +41,13 @@ def suppliers(names: Frame, size: Size, dice: Dice) -> Frame:
         created_day=roll.between("known since", FIRST_DAY - 380, FIRST_DAY - 40),
         name=pl.format("{} {}", roll.pick("founder", names["last_name"]), "trade_name"),
     )
+    # One firm's system sends its bill on the month's last day, straight into ours, and it gives long terms for that.
+    frame = frame.with_columns(is_linked=(col.category == "outsourced_support") & (col.nth == 0))
+    usual_terms = col.category.replace_strict(_TERMS_DAYS, default=roll.choice("terms", {15: 2, 30: 6, 45: 2}))
     budget = pl.max_horizontal(col.order_cents * size.orders, col.least_dollars * 100)
     frame = frame.with_columns(
         yearly_cents=(budget * col.weight / col.weight.sum().over("category")).cast(pl.Int64),
-        terms_days=when(col.category == "rent").then(10).otherwise(roll.choice("terms", {15: 2, 30: 6, 45: 2})),
+        terms_days=when(col.is_linked).then(_LINKED_TERMS_DAYS).otherwise(usual_terms),
         payment_method=roll.choice("method", {"ach": 7, "wire": 1, "check": 2}),
         # No real employer number starts with 00.
         tax_id="00-" + roll.digits("tax id", 7),

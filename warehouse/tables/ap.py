@@ -71,7 +71,7 @@ INVOICES = table(
     invoice_id=Int("The document"),
     vendor_id=Ref("ap_vendors", "The vendor record that it was keyed under"),
     document_type=Code("Its kind", "invoice credit_note"),
-    invoice_number=Text("The vendor's number for it, as typed"),
+    invoice_number=Text("The vendor's number for it, as typed; a credit note bears its invoice's, or a later one's"),
     credited_invoice_id=Ref("ap_invoices", "The invoice that a credit note corrects", null="for an invoice"),
     invoice_date=Date("The date on it"),
     due_date=Date("When it falls due", null="for a credit note"),
