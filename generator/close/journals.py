@@ -3,16 +3,17 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import DAY, HOUR, MINUTE, instant_at, period_of
+from fiveboro.generator.engine.clock import DAY, HOUR, MINUTE, instant_at, month_start, period_of
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, joined, numbered, stack
+from fiveboro.generator.world.banking_days import banking_day_after
 
-_FORGOTTEN_REVERSALS = 3
+_FORGOTTEN_REVERSALS = 4
 
 
 @fact
-def journals(subledger_totals: Frame, manual_journals: Frame, dice: Dice) -> Frame:
+def journals(subledger_totals: Frame, manual_journals: Frame, calendar: Frame, dice: Dice) -> Frame:
     """A nightly run sums each event type's day. An accrual reverses as it posts, unless nobody ticked the box."""
     roll = dice.by("run_id")
     nightly = numbered(subledger_totals.select("day", "event_type").unique(), "run_id", "day", "event_type")
@@ -22,12 +23,13 @@ def journals(subledger_totals: Frame, manual_journals: Frame, dice: Dice) -> Fra
         created_at=instant_at(col.day + 1, 5 * HOUR) + pl.int_range(pl.len()).over("day") * 20,
     )
     held = roll.chance("held", 0.02) * roll.between("hold", 4 * HOUR, 3 * DAY)
-    nightly = nightly.with_columns(posted_at=col.created_at + roll.between("queue", MINUTE, 20 * MINUTE) + held)
+    queued = col.created_at + roll.between("queue", MINUTE, 20 * MINUTE) + held
+    # The sales that are summed on a month's last morning wait for a review of the cut-off.
+    is_reviewed = (col.event_type == "order_completed") & (month_start(col.day, 1) == col.day + 2)
+    reviewed = roll.time_on("reviewed", banking_day_after(calendar, col.day + 1))
+    nightly = nightly.with_columns(posted_at=when(is_reviewed).then(reviewed).otherwise(queued))
     accruals = manual_journals.filter(journal_type="accrual").drop_nulls("posted_at")
-    is_forgotten = dice.by("draft_id").uniform("forgotten").rank() <= pl.min_horizontal(
-        _FORGOTTEN_REVERSALS, pl.len() // 4
-    )
-    reversals = accruals.filter(~is_forgotten).select(
+    reversals = _remembered(accruals, dice).select(
         "cents",
         reversed_draft_id="draft_id",
         journal_type=lit("reversal"),
@@ -44,6 +46,14 @@ def journals(subledger_totals: Frame, manual_journals: Frame, dice: Dice) -> Fra
     return joined(frame, originals, "reversed_draft_id").with_columns(
         col.is_self_approved.fill_null(False), period_id=period_of(col.day)
     )
+
+
+def _remembered(accruals: Frame, dice: Dice) -> Frame:
+    """One of those that are forgotten is copied for a later month, with its box still unticked."""
+    frame = accruals.with_columns(luck=dice.by("draft_id").uniform("forgotten")).sort("luck")
+    copied = frame.filter(pl.len().over("debit_id") > 1).filter(col.debit_id == col.debit_id.first()).head(2)
+    frame = frame.sort(~col.draft_id.is_in(copied["draft_id"].implode()), "luck")
+    return frame.slice(min(_FORGOTTEN_REVERSALS, len(frame) // 4))
 
 
 @fact

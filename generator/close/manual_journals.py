@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import FIRST_DAY, MINUTE, period_of
+from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, MINUTE, period_of
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, stack
@@ -65,7 +65,7 @@ def journal_drafts(
 
 
 def _depreciation(months: Frame, spent: Frame, opening_cents: int) -> Frame:
-    """Straight line, from the month after a purchase."""
+    """Straight line, from the month after a purchase. The month that is reopened during the year had missed it."""
     bought = spent.filter(account=EQUIPMENT).select("period_id", bought=col.cents)
     cost = opening_cents + col.bought.fill_null(0).cum_sum().shift(fill_value=0)
     return joined(months, bought, "period_id").with_columns(
@@ -74,6 +74,7 @@ def _depreciation(months: Frame, spent: Frame, opening_cents: int) -> Frame:
         debit_id=combination(lit(_DEPRECIATION)),
         credit_id=combination(lit(_WORN)),
         cents=cost // _LIFE_MONTHS,
+        is_late=col.is_reopened & (col.ends_on < LAST_DAY),
     )
 
 
@@ -108,13 +109,20 @@ def _reclassifications(spent: Frame, dice: Dice) -> Frame:
     )
 
 
+def _outcome() -> pl.Expr:
+    """Dealt by quota, so that a year's few journals of a kind meet every fate."""
+    fates = pl.Series([fate for fate, share in _OUTCOMES.items() for _ in range(share)])
+    place = (col.luck.rank("ordinal") - 1) * len(fates) // pl.len()
+    return lit(fates).gather(place.over("journal_type", "is_late"))
+
+
 @fact
 def manual_journals(journal_drafts: Frame, finance_team: Frame, calendar: Frame, dice: Dice) -> Frame:
     """Whatever is posted is in before its period closes. Two accountants now and then approve their own work."""
     roll, seats = dice.by("draft_id"), len(finance_team)
     is_routine = col.journal_type.is_in(["opening", "depreciation"]) | col.is_late
-    frame = journal_drafts.with_columns(
-        outcome=when(is_routine).then(lit("posted")).otherwise(roll.choice("outcome", _OUTCOMES)),
+    frame = journal_drafts.with_columns(luck=roll.uniform("outcome")).with_columns(
+        outcome=when(is_routine).then(lit("posted")).otherwise(_outcome()),
         nth=when(col.is_late).then(REOPENS_ON + 1).otherwise(roll.between("written", 1, 3)),
     )
     temptation = when(~is_routine & (col.outcome == "posted")).then(roll.uniform("tempted"))

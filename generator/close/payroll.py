@@ -3,12 +3,13 @@
 import polars as pl
 from polars import col, lit
 
-from fiveboro.generator.engine.clock import FIRST_DAY, HOUR, LAST_DAY, as_date, instant_at
+from fiveboro.generator.engine.clock import FIRST_DAY, HOUR, LAST_DAY, as_date, instant_at, week_of
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, counting, in_force, numbered, share, stack
 from fiveboro.generator.engine.ledger import booking
 from fiveboro.generator.world.banking_days import banking_day_from
+from fiveboro.generator.world.employees import ON_SHIFTS
 
 _COMPONENTS = {
     "earning": ["regular", "overtime", "bonus"],
@@ -27,9 +28,11 @@ def payslips(employees: Frame, job_assignments: Frame, calendar: Frame, dice: Di
     worked = weeks.join(employees.select("employee_id"), how="cross").sort("employee_id", "week")
     worked = in_force(worked, job_assignments, "employee_id", "monday", "cost_center", "weekly_hours", "hourly_cents")
     week = dice.by("employee_id", "week")
-    is_on_shifts = col.cost_center.is_in(["support", "operations"]) & (col.weekly_hours == 40)
+    is_on_shifts = col.cost_center.is_in(ON_SHIFTS) & (col.weekly_hours == 40)
+    holiday_weeks = calendar.filter("is_bank_holiday").select(week_of(col.day)).to_series()
+    is_busy = col.monday.is_in(holiday_weeks.implode()) | week.chance("busy", 0.15)
     worked = worked.filter(col.weekly_hours > 0).with_columns(
-        overtime_hours=(is_on_shifts & week.chance("busy", 0.2)) * week.between("overtime", 1, 8)
+        overtime_hours=(is_on_shifts & is_busy) * week.between("overtime", 1, 8)
     )
     frame = worked.group_by("employee_id", pay_run=col.week // 2 + 1).agg(
         col("cost_center", "weekly_hours").last(),

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from polars import col, lit
+from polars import col, lit, when
 
 from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER, day_number, month_start, period_of
 from fiveboro.generator.engine.dice import Dice
@@ -60,9 +60,12 @@ def finance_team(employees: Frame) -> Frame:
 @fact
 def period_closes(closed_periods: Frame, finance_team: Frame, calendar: Frame, dice: Dice) -> Frame:
     reopened = closed_periods.filter("is_reopened")
+    missed = when(col.ends_on < LAST_DAY).then(lit("Legal fees and depreciation were not booked"))
     steps = stack(
         closed_periods.with_columns(action=lit("closed"), nth=CLOSES_ON),
-        reopened.with_columns(action=lit("reopened"), nth=REOPENS_ON, note=lit("Legal fees were not accrued")),
+        reopened.with_columns(
+            action=lit("reopened"), nth=REOPENS_ON, note=missed.otherwise(lit("Legal fees were not accrued"))
+        ),
         reopened.with_columns(action=lit("closed"), nth=CLOSES_AGAIN_ON, note=lit("Restated")),
     )
     day = banking_day_after(calendar, col.ends_on, col.nth)

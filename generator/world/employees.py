@@ -9,6 +9,7 @@ from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, literal, numbered, repeated, stack
 from fiveboro.generator.engine.plan import Size
 
+ON_SHIFTS = ["support", "operations"]
 _ORDERS_PER_SEAT = 80_000
 _SPAN_OF_CONTROL = 7
 _MERIT_DAY = day_number("2024-03-04")
@@ -72,8 +73,10 @@ def employees(office_seats: Frame, names: Frame, size: Size, dice: Dice) -> Fram
         holder=1, hired_day=_next_monday(col.left_day + roll.between("vacancy", 0, 50)), left_day=NEVER
     )
     frame = numbered(stack(first, successors.filter(col.hired_day <= LAST_DAY)), "employee_id", "hired_day", "seat")
-    # A small city cannot keep a whole office busy.
-    is_full_time = roll.chance("full time", min(0.92, size.orders / 2_400_000))
+    # A small city cannot keep a whole office busy, but each team that works shifts has someone on all week.
+    is_full_time = (col.cost_center.is_in(ON_SHIFTS) & (col.place == 1)) | roll.chance(
+        "full time", min(0.92, size.orders / 2_400_000)
+    )
     return frame.with_columns(
         first_name=roll.pick("given", names["first_name"]),
         last_name=roll.pick("surname", names["last_name"]),
