@@ -1,15 +1,18 @@
 """Changes to a store's balance that come from no sale."""
 
+import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import business_day
+from fiveboro.generator.engine.clock import FIRST_DAY, business_day, month_start
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, in_force, numbered, share, stack
+from fiveboro.generator.engine.frames import Frame, attach, counting, in_force, numbered, share, stack
 from fiveboro.generator.engine.ledger import booking
 from fiveboro.generator.world.payout_holds import on_weekday, staff
 
 _COOKED_FOOD_BPS = 8_000
+_TABLET_CENTS = 19_900
+_DAYS_TO_RETURN_A_TABLET = 14
 
 
 @fact
@@ -53,8 +56,9 @@ def store_adjustments(
             "store_id",
             "day",
             adjustment_type=lit("equipment"),
-            amount_cents=-week.choice("part", {2_500: 3, 8_900: 3, 19_900: 4}),
+            amount_cents=-week.choice("part", {2_500: 3, 8_900: 3, _TABLET_CENTS: 4}),
         ),
+        _unreturned_tablets(stores, order_channels, dice),
     ).filter(col.amount_cents != 0)
     finance, operations = (roll.pick("clerk", staff(employees, team)) for team in ("finance", "operations"))
     frame = attach(frame, stores, "store_id", "borough_id").with_columns(
@@ -62,6 +66,19 @@ def store_adjustments(
         entered_by=when(col.contract_id.is_not_null()).then(finance).otherwise(operations),
     )
     return numbered(frame, "adjustment_id", "recorded_at", "store_id", "adjustment_type", "order_id", "amount_cents")
+
+
+def _unreturned_tablets(stores: Frame, order_channels: Frame, dice: Dice) -> Frame:
+    """A count in the last week of every second month finds the tablets that closed stores have kept."""
+    counts = counting("nth", 1, 6).select(month_start(FIRST_DAY + 62 * col.nth) - 7).to_series()
+    closed = stores.select("store_id", day=col.closed_day + _DAYS_TO_RETURN_A_TABLET).filter(col.day <= counts[-1])
+    closed = in_force(closed, order_channels, "store_id", "day", "channel")
+    return closed.filter(dice.by("store_id").chance("kept", 0.8), channel="tablet").select(
+        "store_id",
+        day=lit(counts).gather(lit(counts).search_sorted(col.day)),
+        adjustment_type=lit("equipment"),
+        amount_cents=lit(-_TABLET_CENTS, pl.Int64),
+    )
 
 
 @booking("stl_adjustments", debit={"amount": 4000}, credit={"amount": 2000})

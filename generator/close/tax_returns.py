@@ -41,7 +41,7 @@ def sales_tax_remitted(sales_tax_filings: Frame) -> Frame:
 
 @fact
 def information_returns(
-    courier_payments: Frame, store_statements: Frame, payee_tax_profiles: Frame, dice: Dice
+    courier_payments: Frame, store_statements: Frame, payee_tax_profiles: Frame, ownerships: Frame, dice: Dice
 ) -> Frame:
     """The first run misses some payees' last days of December. That and a new tax number bring corrections."""
     paid = stack(
@@ -63,7 +63,10 @@ def information_returns(
         profile = ("profile_id", "entity_id", "courier_id")
         return latest(frame, payee_tax_profiles, "payee", "filed_at", "recorded_at", *profile)
 
-    is_cut_short = dice.by("payee").chance("cut short", 0.04) & (col.early_cents >= least)
+    # The form of an owner who bought a store during the year is put together by hand, ahead of the others.
+    buyers = ownerships.filter(col.effective_from > col.effective_from.min().over("store_id"))["entity_id"] * 2
+    haste = when(col.payee.is_in(buyers.implode())).then(0.6).otherwise(0.04)
+    is_cut_short = dice.by("payee").chance("cut short", haste) & (col.early_cents >= least)
     originals = run(_FORMS_FILED).with_columns(
         amount_cents=when(is_cut_short).then("early_cents").otherwise("amount_cents")
     )

@@ -1,52 +1,16 @@
-"""Who owns each store, and on what terms it sells."""
+"""The terms on which each store sells."""
 
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY
+from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER, month_start
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, numbered, repeated, stack
-from fiveboro.generator.world.stores import with_change
+from fiveboro.generator.engine.frames import Frame, numbered, repeated, stack
 
-# Owners confirm their details for the year's tax forms, so no sale is still unknown when those are prepared.
-_ALL_SALES_KNOWN_BY = LAST_DAY + 15
 _MARKETING_BPS = {"basic": 0, "plus": 300, "premier": 500, "enterprise": 200}
-_LEGAL_SUFFIXES = {"llc": "LLC", "corporation": "Inc.", "sole_proprietor": "(sole proprietor)"}
-_TRADES = ["Foods", "Hospitality", "Restaurant Group", "Kitchens", "Dining", "Eatery Holdings"]
-
-
-@fact
-def ownerships(stores: Frame, dice: Dice) -> Frame:
-    """A chain has one franchisee in each borough. We often hear of a sale weeks after it."""
-    kitchen = dice.by("kitchen")
-    history = attach(
-        with_change(stores, kitchen, 0.12), stores.drop("kitchen_store_id"), "kitchen_store_id", "brand_key"
-    )
-    first_owner = when(col.brand_key < 0).then(col.brand_key * 10 - col.borough_id).otherwise(col.kitchen * 2)
-    heard_day = (col.effective_from + kitchen.between("delay", 5, 55)).clip(upper_bound=_ALL_SALES_KNOWN_BY)
-    heard_late = kitchen.time_on("heard", heard_day)
-    history = history.with_columns(
-        owner_key=when(col.version == 0).then(first_owner).otherwise(col.kitchen * 2 + 1),
-        recorded_at=when((col.version == 1) & kitchen.chance("late", 0.6)).then(heard_late).otherwise("recorded_at"),
-    )
-    entity = pl.struct(col.recorded_at.min().over("owner_key"), "owner_key").rank("dense").cast(pl.Int64)
-    return history.select("store_id", "effective_from", "recorded_at", entity_id=entity)
-
-
-@fact
-def legal_entities(ownerships: Frame, names: Frame, dice: Dice) -> Frame:
-    roll = dice.by("entity_id")
-    entities = ownerships.group_by("entity_id").agg(created_at=col.recorded_at.min()).sort("entity_id")
-    entities = entities.with_columns(
-        entity_type=roll.choice("form", {"llc": 6, "corporation": 3, "sole_proprietor": 1})
-    )
-    surname = roll.pick("surname", names["last_name"])
-    company = pl.format(
-        "{} {} {}", surname, roll.pick("trade", _TRADES), col.entity_type.replace_strict(_LEGAL_SUFFIXES)
-    )
-    person = pl.format("{} {}", roll.pick("given", names["first_name"]), surname)
-    return entities.with_columns(legal_name=when(col.entity_type == "sole_proprietor").then(person).otherwise(company))
+_NOTICE_DAYS = 16
+_STORES_PER_DEAL, _FEWEST_DEALS = 150, 3
 
 
 @fact
@@ -58,9 +22,11 @@ def contracts(stores: Frame, dice: Dice) -> Frame:
     amendments = amendments.with_columns(
         entered_day=FIRST_DAY + (col.amendment - 1) * third + roll.between("entered", 0, third - 1)
     ).filter(roll.chance("amended", 0.3), col.entered_day.is_between(col.live_day + 20, col.closed_day - 20))
-    backdating = when(roll.chance("backdated", 0.35)).then(roll.between("back", 10, 75)).otherwise(-7)
+    backdated = pl.max_horizontal(col.entered_day - roll.between("back", 10, 75), col.live_day + 1)
     amendments = amendments.with_columns(
-        effective_from=pl.max_horizontal(col.entered_day - backdating, col.live_day + 1),
+        effective_from=when(roll.chance("backdated", 0.35))
+        .then(backdated)
+        .otherwise(_half_month_from(col.entered_day + _NOTICE_DAYS)),
         recorded_at=roll.time_on("at", col.entered_day),
     )
     earlier = col.effective_from.shift().over("store_id")
@@ -70,7 +36,9 @@ def contracts(stores: Frame, dice: Dice) -> Frame:
         .otherwise("effective_from")
     )
     first = stores.with_columns(amendment=lit(0), effective_from="listed_day", recorded_at="listed_at")
-    frame = numbered(stack(first, amendments), "contract_id", "recorded_at", "store_id")
+    frame = numbered(
+        stack(first, amendments, _quarter_end_deals(stores, dice)), "contract_id", "recorded_at", "store_id"
+    )
     plan = roll.choice("plan", {"basic": 45, "plus": 33, "premier": 22})
     frame = frame.with_columns(
         amends_contract_id=col.contract_id.shift().over("store_id"),
@@ -78,6 +46,23 @@ def contracts(stores: Frame, dice: Dice) -> Frame:
     )
     return _with_rates(frame, roll).select(
         "contract_id", "store_id", "amends_contract_id", "plan", "effective_from", "recorded_at", "^.*_bps$"
+    )
+
+
+def _half_month_from(day: pl.Expr) -> pl.Expr:
+    """The first day from this one that is a 1st or a 16th."""
+    sixteenth = month_start(day - 1) + 15
+    return when(day <= sixteenth).then(sixteenth).otherwise(month_start(day - 1, 1))
+
+
+def _quarter_end_deals(stores: Frame, dice: Dice) -> Frame:
+    """On a quarter's last evening, sales closes new terms with a few of the busiest stores, from the month's start."""
+    roll, deals = dice.by("store_id"), max(_FEWEST_DEALS, len(stores) // _STORES_PER_DEAL)
+    busiest = stores.filter(col.live_day < FIRST_DAY, col.closed_day == NEVER).sort("popularity", "store_id")
+    frame = numbered(busiest.tail(4 * deals), "turn", roll.uniform("turn"))
+    last_day = month_start(FIRST_DAY + 92 * (col.turn % 4 + 1)) - 1
+    return frame.with_columns(
+        amendment=lit(4), effective_from=month_start(last_day), recorded_at=roll.time_on("closed", last_day, 20, 23)
     )
 
 

@@ -10,6 +10,7 @@ from fiveboro.generator.engine.frames import Frame, dated
 LEGACY, CURRENT = 1, 2
 MIGRATION_STARTS, MIGRATION_ENDS = day_number("2024-05-20"), day_number("2024-07-15")
 RATE_CUT_ON = "2024-10-01"
+_SIGNED_ON = "2024-04-15"
 
 _RATES = [
     (LEGACY, "credit", "2021-01-01", 245, 12),
@@ -18,10 +19,10 @@ _RATES = [
     (LEGACY, "premium", "2021-01-01", 305, 12),
     (LEGACY, "credit", "2024-03-01", 255, 12),
     (LEGACY, "premium", "2024-03-01", 320, 12),
-    (CURRENT, "credit", "2024-05-01", 225, 10),
-    (CURRENT, "debit", "2024-05-01", 110, 15),
-    (CURRENT, "prepaid", "2024-05-01", 200, 15),
-    (CURRENT, "premium", "2024-05-01", 290, 10),
+    (CURRENT, "credit", _SIGNED_ON, 225, 10),
+    (CURRENT, "debit", _SIGNED_ON, 110, 15),
+    (CURRENT, "prepaid", _SIGNED_ON, 200, 15),
+    (CURRENT, "premium", _SIGNED_ON, 290, 10),
     (CURRENT, "credit", RATE_CUT_ON, 205, 8),
     (CURRENT, "premium", RATE_CUT_ON, 265, 8),
 ]
@@ -33,7 +34,7 @@ def processors() -> Frame:
         "processor_id name platform deposit_lag_days dispute_fee_cents contracted_on",
         [
             (LEGACY, "Harborline Merchant Services", "legacy", 2, 2_000, "2021-01-01"),
-            (CURRENT, "Tessellate Payments", "current", 1, 1_500, "2024-04-15"),
+            (CURRENT, "Tessellate Payments", "current", 1, 1_500, _SIGNED_ON),
         ],
         "contracted_on",
     )
