@@ -42,6 +42,8 @@ def ref_code_sets() -> Frame:
         ("refund_reason", "Why money went back to a card; the category says what went wrong", "Support"),
         ("authorization_result", "The current processor's answer to an authorisation", "Payments"),
         ("legacy_response", "The legacy processor's answer to a transaction", "Payments"),
+        ("courier_report", "A problem that a courier reports; the reports are not in the warehouse", "Operations"),
+        ("courier_pay_query", "What a courier queries about pay; the queries are not in the warehouse", "Operations"),
     ]
     return literal("code_set description owner", rows)
 

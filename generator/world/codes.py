@@ -43,6 +43,19 @@ _CODES = {
         ("network_timeout", "technical", "91", "91"),
     ],
 }
+# Other teams' sets, which use some of the same codes for other things: the set, the code, since when, and its sense.
+_LOOK_ALIKES = [
+    ("courier_report", "C01", "2023-09-11", "store_closed", "store"),
+    ("courier_report", "C02", "2023-09-11", "order_not_ready", "store"),
+    ("courier_report", "C03", "2023-09-11", "customer_unreachable", "customer"),
+    ("courier_report", "C04", "2023-09-11", "vehicle_trouble", "courier"),
+    ("courier_report", "C11", "2024-07-15", "unsafe_address", "customer"),
+    ("courier_pay_query", "MISS", "2023-12-04", "missing_trip", "fare"),
+    ("courier_pay_query", "WRONG", "2023-12-04", "wrong_distance", "fare"),
+    ("courier_pay_query", "TIP", "2023-12-04", "missing_tip", "tip"),
+    ("courier_pay_query", "LATE", "2023-12-04", "late_payout", "payout"),
+    ("courier_pay_query", "ADJ", "2024-07-15", "top_up_disputed", "minimum_pay"),
+]
 
 
 def code_for(code_set: str, meaning: pl.Expr, day: pl.Expr) -> pl.Expr:
@@ -63,4 +76,4 @@ def codes() -> Frame:
             rows.append((code_set, old, ALWAYS, meaning, category))
             if new != old:
                 rows.append((code_set, new, RENUMBERED_ON, meaning, category))
-    return dated("code_set code effective_from meaning category", rows, "effective_from")
+    return dated("code_set code effective_from meaning category", rows + _LOOK_ALIKES, "effective_from")

@@ -10,7 +10,8 @@ failures AS (
     -- Reasons were renumbered on 1 July. Only a complaint has a resolution.
     SELECT c.order_id, k.meaning AS failure
     FROM cancellations AS c
-    ASOF JOIN ref_codes AS k ON k.code = c.reason_code AND c.day >= k.effective_from
+    ASOF JOIN (SELECT * FROM ref_codes WHERE code_set = 'cancellation_reason') AS k
+        ON k.code = c.reason_code AND c.day >= k.effective_from
     UNION ALL
     SELECT r.order_id, t.topic AS failure
     FROM sup_resolutions AS r

@@ -65,7 +65,8 @@ payment_entries AS (
     -- The code that meant a removed line came to mean a cut tip.
     SELECT r.intent_id, 'refunds' AS line, -r.amount_cents AS cents
     FROM refunds AS r
-    ASOF JOIN ref_codes AS k ON k.code = r.reason_code AND r.day >= k.effective_from
+    ASOF JOIN (SELECT * FROM ref_codes WHERE code_set = 'refund_reason') AS k
+        ON k.code = r.reason_code AND r.day >= k.effective_from
     WHERE k.meaning <> 'tip_reduced'
     UNION ALL
     SELECT c.intent_id, 'processing' AS line, -f.amount_cents AS cents
