@@ -60,13 +60,15 @@ def _remembered(accruals: Frame, dice: Dice) -> Frame:
 def journal_lines(journals: Frame, subledger_totals: Frame) -> Frame:
     """`cents` is positive for a debit, and `first_at` is when the line first needed its combination."""
     headers = journals.select("journal_id", "day", "period_id", "event_type", "journal_type", "created_at", "posted_at")
-    written = journals.drop_nulls("debit_id").select(*headers.columns, "debit_id", "credit_id", "cents")
-    written = written.with_columns(first_at="created_at")
+    written = journals.drop_nulls("debit_id").select(
+        *headers.columns, "^.*(debit|credit)_id$", "cents", col.second_cents.fill_null(0), first_at="created_at"
+    )
     lines = stack(
         subledger_totals.join(headers, on=["day", "event_type"]),
-        written.with_columns(combination_id="debit_id"),
+        written.with_columns(col.cents - col.second_cents, combination_id="debit_id"),
+        written.drop_nulls("second_debit_id").with_columns(cents="second_cents", combination_id="second_debit_id"),
         written.with_columns(-col.cents, combination_id="credit_id"),
-    ).drop("debit_id", "credit_id", "is_debit")
+    ).drop("debit_id", "second_debit_id", "credit_id", "second_cents", "is_debit")
     lines = lines.sort("journal_id", col.cents < 0, "combination_id")
     return lines.with_columns(line_number=pl.int_range(pl.len()).over("journal_id") + 1)
 

@@ -1,4 +1,4 @@
-"""The journals that accountants write at each month's end, and who approves them. Each has one debit and one credit."""
+"""The journals that accountants write at each month's end, and who approves them. Each has one credit."""
 
 import polars as pl
 from polars import col, lit, when
@@ -13,7 +13,7 @@ from fiveboro.generator.world.books import EQUIPMENT, REOPENS_ON
 from fiveboro.generator.world.chart import combination, segments_of, with_segments
 
 _CAPITAL, _WORN, _ACCRUED, _PROFESSIONAL_FEES, _DEPRECIATION = 3000, 1410, 2320, 6220, 6400
-_ACCRUED_ACCOUNTS = (5110, 6200, 6220, 6240, 6250)
+_ACCRUED_ACCOUNTS = (4000, 5110, 6200, 6220, 6240, 6250)
 _RECLASSIFIED_ACCOUNTS = (6100, 6200, 6210, 6220, 6230, 6240, 6250)
 _RECLASSIFICATIONS_A_MONTH = 11
 _LIFE_MONTHS = 36
@@ -57,6 +57,8 @@ def journal_drafts(
         "debit_id",
         "credit_id",
         "cents",
+        "second_debit_id",
+        "second_cents",
         "is_late",
         day="ends_on",
         description=pl.format("{}: {}", col.journal_type.str.to_titlecase(), "name"),
@@ -92,7 +94,7 @@ def _accruals(spent: Frame, dice: Dice) -> Frame:
 
 
 def _reclassifications(spent: Frame, dice: Dice) -> Frame:
-    """Part of a month's cost moves to another cost centre."""
+    """Part of a month's cost moves to another cost centre, which now and then shares it with risk."""
     roll = dice.by("period_id", "combination_id")
     frame = spent.filter(col.account.is_in(_RECLASSIFIED_ACCOUNTS)).with_columns(
         taker=roll.choice("taker", {"operations": 4, "support": 2, "sales": 2, "marketing": 2, "engineering": 2})
@@ -100,13 +102,16 @@ def _reclassifications(spent: Frame, dice: Dice) -> Frame:
     frame = frame.filter(col.taker != col.cost_center)
     most = _RECLASSIFICATIONS_A_MONTH + dice.by("period_id").between("count", -4, 4)
     frame = frame.with_columns(luck=roll.uniform("luck"), most=most)
-    return frame.filter(col.luck.rank().over("period_id") <= col.most).with_columns(
+    frame = frame.filter(col.luck.rank().over("period_id") <= col.most).with_columns(
         journal_type=lit("reclassification"),
         subject="account",
         debit_id=combination(col.account, segments_of(col.taker, col.borough_id, col.product_line)),
         credit_id="combination_id",
         cents=(col.cents * roll.uniform("part", 0.02, 0.15)).cast(pl.Int64),
     )
+    is_shared = roll.chance("shared", 0.2) & (col.cost_center != "risk")
+    risk = combination(col.account, segments_of(lit("risk"), col.borough_id, col.product_line))
+    return frame.with_columns(second_debit_id=when(is_shared).then(risk), second_cents=is_shared * (col.cents // 4))
 
 
 def _outcome() -> pl.Expr:
@@ -143,9 +148,7 @@ def manual_journals(journal_drafts: Frame, finance_team: Frame, calendar: Frame,
     frame = attach(frame, finance_team, "author", created_by="employee_id")
     frame = attach(frame, finance_team, "reviewer", reviewed_by="employee_id")
     next_day, day_after = (roll.time_on(f"day {n}", banking_day_after(calendar, col.day, col.nth + n)) for n in (1, 2))
-    reviewed_at = (
-        when(col.is_quick).then(col.created_at + roll.between("read", MINUTE, 50 * MINUTE)).otherwise(next_day)
-    )
+    reviewed_at = when(col.is_quick).then(col.created_at + 5 * MINUTE * roll.between("read", 1, 8)).otherwise(next_day)
     controller = finance_team["employee_id"][0]
     frame = frame.with_columns(
         on_behalf_of=when(col.is_delegated & (col.reviewer != _CONTROLLER)).then(controller),

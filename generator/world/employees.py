@@ -8,6 +8,7 @@ from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, literal, numbered, repeated, stack
 from fiveboro.generator.engine.plan import Size
+from fiveboro.generator.world.names import full_name
 
 ON_SHIFTS = ["support", "operations"]
 _ORDERS_PER_SEAT = 80_000
@@ -78,8 +79,7 @@ def employees(office_seats: Frame, names: Frame, size: Size, dice: Dice) -> Fram
         "full time", min(0.92, size.orders / 2_400_000)
     )
     return frame.with_columns(
-        first_name=roll.pick("given", names["first_name"]),
-        last_name=roll.pick("surname", names["last_name"]),
+        **full_name(names, roll),
         weekly_hours=when(is_full_time).then(40).otherwise(roll.choice("hours", {8: 4, 12: 3, 16: 2, 20: 1})),
         hourly_cents=(roll.about("rate", col.median_cents * col.seniority, 0.13) // 25 * 25).clip(1_800),
     ).select(

@@ -7,6 +7,7 @@ from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER, month_st
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, stack
+from fiveboro.generator.world.names import full_name
 from fiveboro.generator.world.stores import with_change
 
 # Owners confirm their details for the year's tax forms, so no sale is still unknown when those are prepared.
@@ -62,9 +63,9 @@ def legal_entities(ownerships: Frame, names: Frame, dice: Dice) -> Frame:
     entities = entities.with_columns(
         entity_type=roll.choice("form", {"llc": 6, "corporation": 3, "sole_proprietor": 1})
     )
-    surname = roll.pick("surname", names["last_name"])
+    given, surname = full_name(names, roll).values()
     company = pl.format(
         "{} {} {}", surname, roll.pick("trade", _TRADES), col.entity_type.replace_strict(_LEGAL_SUFFIXES)
     )
-    person = pl.format("{} {}", roll.pick("given", names["first_name"]), surname)
+    person = pl.format("{} {}", given, surname)
     return entities.with_columns(legal_name=when(col.entity_type == "sole_proprietor").then(person).otherwise(company))
