@@ -46,6 +46,7 @@ def suspects(accounts: Frame, couriers: Frame, stores: Frame) -> Frame:
             subject_type=lit("account"),
             subject_id="account_id",
             is_guilty=col.role.is_in(CUSTOMER_SCHEMES),
+            is_cleared=col.resumed_day.is_not_null(),
             from_day="opened_day",
             to_day="stopped_day",
         ),
@@ -86,7 +87,8 @@ def investigations(sanctions: Frame, suspects: Frame, reviewed_hits: Frame, empl
 
     shows = 1 - col.care.fill_null(0.4)
     stands_out = when(col.is_guilty).then(0.33 * shows).when(col.role.is_in(_LOOK_ALIKES)).then(0.17 * shows)
-    odds = stands_out.when(col.subject_type == "account").then(0.004).otherwise(0.04)
+    # Many who are suspended and let back had been looked at, and warned, before.
+    odds = stands_out.when(col.is_cleared).then(0.35).when(col.subject_type == "account").then(0.004).otherwise(0.04)
     day = party.between("reported", (col.from_day + 10).clip(FIRST_DAY), LAST_DAY + 10)
     reported = suspects.filter(party.chance("suspected", odds)).filter(day + 45 < col.to_day, day <= LAST_DAY)
     lesser = stack(
@@ -96,9 +98,9 @@ def investigations(sanctions: Frame, suspects: Frame, reviewed_hits: Frame, empl
         decided_at=roll.time_on("decided", business_day(col.opened_at) + roll.about("days", 5, 0.7).clip(1, 20)),
         reason=when(col.subject_type == "courier").then(lit("fraud_review")).otherwise(lit("risk_review")),
     )
-    frame = joined(stack(upheld, lesser), suspects.select(*_SUBJECT, "is_guilty"), *_SUBJECT)
+    frame = joined(stack(upheld, lesser), suspects.select(*_SUBJECT, "is_guilty", "is_cleared"), *_SUBJECT)
     frame = frame.with_columns(col.is_guilty.fill_null(False))
-    is_warned = roll.chance("warned", when(col.is_guilty).then(0.5).otherwise(0.1))
+    is_warned = roll.chance("warned", when(col.is_guilty | col.is_cleared).then(0.5).otherwise(0.1))
     urgency = roll.normal("urgency") + 0.6 * col.is_guilty
     frame = frame.with_columns(
         decision=col.action.fill_null(when(is_warned).then(lit("warning")).otherwise(lit("no_action"))),

@@ -69,14 +69,15 @@ def _seconds_by_state(seconds: pl.Expr) -> list[pl.Expr]:
 
 @fact
 def courier_incidents(trips: Frame, chunk: Chunk, dice: Dice) -> Frame:
-    """Accidents come with bad weather. None is bad enough to end its trip."""
+    """Accidents come with bad weather. None is bad enough to end its trip, and a faulty brake brings several."""
     roll = dice.by("trip_id")
-    is_accident = roll.chance("accident", 0.0008 * (1 + 5 * col.roughness))
+    is_faulty = dice.by("courier_id", "day").chance("faulty", 0.0005)
+    is_accident = roll.chance("accident", when(is_faulty).then(0.35).otherwise(0.0007 * (1 + 5 * col.roughness)))
     frame = trips.filter(is_accident | roll.chance("crime", 0.0007)).with_columns(
         incident_type=when(is_accident)
         .then(roll.choice("kind of accident", {"collision": 4, "fall": 6}))
         .otherwise(roll.choice("kind of crime", {"theft": 7, "harassment": 3})),
-        is_injured=is_accident & roll.chance("hurt", 0.3),
+        is_injured=is_accident & roll.chance("hurt", 0.3 + 0.3 * is_faulty),
         occurred_at=roll.between("at", col.accepted_at, col.ended_at),
         reported_at=col.ended_at + roll.about("reported", 2 * HOUR, 1.2),
     )

@@ -3,7 +3,7 @@
 from polars import col, lit, when
 
 from fiveboro.generator.days.app_visits import arrivals, with_active_account
-from fiveboro.generator.engine.clock import HOUR, instant_at
+from fiveboro.generator.engine.clock import FIRST_DAY, HOUR, LAST_DAY, instant_at
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, repeated, stack
@@ -43,6 +43,7 @@ def sign_ins(
         method=when(resets).then(lit("reset_link")).when(uses_code).then(lit("sms_code")).otherwise(lit("password")),
     )
     probes = _probes(business_days.filter(chunk.holds(col.day)), app_audience, dice)
+    successes = stack(successes, _on_old_phones(firsts, probes, app_audience, app_clients, dice))
     failures = repeated(stack(entries, probes), col.failures, "nth")
     wait = episode.between("typing", 12, 40)
     failures = failures.with_columns(
@@ -62,6 +63,7 @@ def _first_logins(device_links: Frame, app_clients: Frame, chunk: Chunk) -> Fram
         client_id="link_id",
         at="added_at",
         is_signup=~col.is_second,
+        is_moving=col.is_second & col.moved_day.is_not_null() & (col.role != "takeover_victim"),
         is_new_device=True,
         actor=when(col.is_second & (col.role == "takeover_victim")).then(lit("thief")).otherwise(lit("holder")),
     )
@@ -86,15 +88,47 @@ def _routine_logins(app_visits: Frame, app_clients: Frame, dice: Dice) -> Frame:
     )
 
 
+def _on_old_phones(firsts: Frame, probes: Frame, app_audience: Frame, app_clients: Frame, dice: Dice) -> Frame:
+    """Some who set up a new phone first try the old one, and some whom we warn of guessing reset their password."""
+    roll = dice.by("account_id", "at")
+    checks = firsts.filter("is_moving", roll.chance("checks", 0.6))
+    warned = probes.filter(col.failures >= 4, col.day < LAST_DAY - 1, roll.chance("heeds", 0.2))
+    warned = attach(warned, app_audience, "account_id", "stopped_day").filter(col.day + 2 < col.stopped_day)
+    frame = stack(
+        checks.select("account_id", attempted_at=col.at - roll.between("before", 260, 295), method=lit("password")),
+        warned.select(
+            "account_id", attempted_at=col.at + roll.between("after", HOUR // 2, 20 * HOUR), method=lit("reset_link")
+        ),
+    )
+    frame = attach(frame, app_audience, "account_id", client_id="first_link_id")
+    frame = attach(frame, app_clients, "client_id", "device_id", "platform", "network", "ip_city")
+    return frame.with_columns(is_success=True, is_signup=False, is_new_device=False, actor=lit("holder"))
+
+
 def _probes(days: Frame, app_audience: Frame, dice: Dice) -> Frame:
+    """Beside those who try their luck at any hour, one script works through an old list as each business day ends."""
     roll = dice.by("day", "nth")
-    return with_active_account(arrivals(days, _PROBES_PER_ORDER, dice), app_audience, roll).select(
-        "account_id",
+    casual = with_active_account(arrivals(days, _PROBES_PER_ORDER, dice), app_audience, roll).with_columns(
+        at=instant_at(col.day, roll.between("hour", 5 * HOUR, 28 * HOUR - 1)), failures=roll.between("tries", 1, 6)
+    )
+    old = app_audience.select("account_id", "stopped_day").filter(app_audience["opened_day"] < FIRST_DAY)
+    gone = old.filter(col.stopped_day <= LAST_DAY)
+    nightly = (
+        days.filter(col.day < LAST_DAY)
+        .select("day", nth=-1)
+        .with_columns(
+            account_id=when(col.day % 3 == 0)
+            .then(roll.pick("gone", gone["account_id"]))
+            .otherwise(roll.pick("listed", old.filter(col.stopped_day > LAST_DAY)["account_id"])),
+            at=instant_at(col.day + 1, 4 * HOUR + 55),
+            failures=6,
+        )
+    )
+    return stack(casual, nightly).select(
+        *("account_id", "day", "at", "failures"),
         platform=lit("web", PLATFORM),
         network=roll.choice("network", {"hosting": 5, "vpn": 3, "broadband": 2}).cast(NETWORK),
         ip_city=roll.choice("city", FAR_CITIES).cast(CITY),
-        at=instant_at(col.day, roll.between("hour", 5 * HOUR, 28 * HOUR - 1)),
-        failures=roll.between("tries", 1, 6),
         is_new_device=True,
         actor=lit("prober"),
     )

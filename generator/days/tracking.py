@@ -27,6 +27,8 @@ _WAYPOINTS = {
     "next_at_door_at": "next_",
     "next_delivered_at": "next_",
 }
+# With no satellites in sight, a phone states one of a few round figures.
+_INDOOR_ACCURACIES = {65: 6, 100: 3, 165: 1}
 # Longer than any trip, so that all trips lie end to end on one axis.
 _TRIP_SPAN = 2**17
 
@@ -56,8 +58,8 @@ def _moved(axis: str, bearing: pl.Expr, metres: pl.Expr) -> pl.Expr:
 def _with_starts(trips: Frame, dice: Dice) -> Frame:
     """A courier comes from the direction of the last drop-off, and from no further than the ride allows."""
     places = [f"{prefix}{axis}" for prefix in ("", "next_", "store_", "next_store_") for axis in METRES_PER_DEGREE]
-    frame = trips.select("trip_id", "shift_id", *_WAYPOINTS, *places)
-    reach = (col.arrived_at - col.accepted_at) * _METRES_PER_SECOND
+    frame = trips.select("trip_id", "shift_id", "pace", *_WAYPOINTS, *places)
+    reach = (col.arrived_at - col.accepted_at) * _METRES_PER_SECOND * 100 / col.pace
     bearing = dice.by("trip_id").uniform("from", 0, 2 * np.pi)
     frame = ordered(frame, "shift_id", "trip_id").with_columns(
         when(col.shift_id == col.shift_id.shift())
@@ -138,7 +140,11 @@ def dropoff_proofs(
         proof_type=when(is_astray | col.is_spoofed & roll.chance("unattended", 0.3))
         .then(pl.lit("photo"))
         .otherwise(roll.choice("type", {"photo": 80, "pin": 15, "signature": 5})),
-        accuracy_m=roll.about("accuracy", when(col.is_admitted).then(col.metres_from_door * 1.3).otherwise(14), 0.3),
+        accuracy_m=when(col.is_admitted)
+        .then(roll.about("accuracy", col.metres_from_door * 1.3, 0.3))
+        .when(roll.chance("indoors", 0.01))
+        .then(roll.choice("coarse", _INDOOR_ACCURACIES))
+        .otherwise(roll.about("accuracy", 14, 0.3)),
         captured_at=col.delivered_at - roll.between("before", 1, 20),
     )
     return chunk.numbered(frame, "proof_id", "captured_at", "delivery_id")

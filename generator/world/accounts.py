@@ -14,6 +14,7 @@ from fiveboro.generator.world.care import CLUMSY
 from fiveboro.generator.world.fates import with_fates
 from fiveboro.generator.world.gangs import SCHEMES, SHARED, THROWAWAYS, in_groups
 from fiveboro.generator.world.mealtimes import waking_instant
+from fiveboro.generator.world.names import full_name
 
 _NEW_ADDRESS_AND_PHONE = ["takeover_victim", "mover"]
 _ONE_STORE = ["self_dealer", "loyal_regular"]
@@ -33,30 +34,29 @@ def accounts(
 ) -> Frame:
     """Ids follow the time of opening. Members of a group have the same `<thing>_key` for each thing they share."""
     roll, group = dice.by("slot"), dice.by("group")
-    frame = attach(_with_loners(gang_members, size), gangs, "gang_id", "care", "nth")
+    frame = attach(_with_loners(gang_members, size), gangs, "gang_id", "care", "nth", "start_day")
     # Half the clumsy gangs that keep their accounts are at work all year.
     is_lasting = (col.role.is_in(SCHEMES) & (col.care <= CLUMSY) & (col.nth % 4 < 2)).fill_null(False)
     is_old = (group.chance("old", 0.42) | is_lasting) & ~col.role.is_in([*THROWAWAYS, "tourist"])
     is_old |= col.role.is_in(_NEW_ADDRESS_AND_PHONE)
-    latest_start = (LAST_DAY - 1 - in_groups(frame, col.wait.max(), alone=0)).clip(FIRST_DAY)
+    latest_start = LAST_DAY - 1 - in_groups(frame, col.wait.max(), alone=0)
     age = (group.uniform("age") ** 1.6 * 1_000).cast(pl.Int64)
     start = when(is_old).then(FIRST_DAY - 1 - age).otherwise(group.between("start", FIRST_DAY, latest_start))
-    frame = frame.with_columns(opened_day=(start + col.wait).clip(upper_bound=LAST_DAY - 1))
+    frame = frame.with_columns(opened_day=col.start_day.fill_null(start) + col.wait)
     frame = with_signups(frame, ~is_old & (col.role == "ordinary"), ad_plan, scenario, roll)
     frame = frame.with_columns(opened_at=waking_instant(col.opened_day, roll.uniform("hour")))
     frame = numbered(frame, "account_id", "opened_at", "slot")
     frame = frame.with_columns(
         group_id=in_groups(frame, col.account_id.min(), alone=col.account_id),
         account_type=when(col.role.is_in(["staff", "test"])).then("role").otherwise(lit("personal")),
-        first_name=dice.by("person_key").pick("given", names["first_name"]),
-        last_name=dice.by("surname_key").pick("surname", names["last_name"]),
+        **full_name(names, dice.by("person_key"), dice.by("surname_key")),
         neighborhood_id=dice.by("home_key").choice("home", dict(neighborhoods["neighborhood_id", "demand"].rows())),
         appetite=dice.by("person_key").skewed("appetite", 1, 0.95),
         generosity=roll.skewed("generosity", 1, 0.6),
     )
     frame = with_fates(_with_referrers(_with_habits(frame, stores, dice), dice), gangs, dice)
     frame = with_channels(frame, ad_plan, scenario, roll)
-    return frame.drop("slot", "group", "nth", "wait", "referring_member", "surname_key", "home_key")
+    return frame.drop("slot", "group", "nth", "start_day", "wait", "referring_member", "surname_key", "home_key")
 
 
 def _with_loners(members: Frame, size: Size) -> Frame:
@@ -91,7 +91,7 @@ def _with_referrers(frame: Frame, dice: Dice) -> Frame:
     stranger = when(roll.chance("referred", 0.1) & (col.account_id > 50) & (col.account_type == "personal")).then(
         roll.between("referrer", 1, col.account_id - 1)
     )
-    return frame.with_columns(referrer_id=mate.fill_null(stranger))
+    return frame.with_columns(referrer_id=when(mate < col.account_id).then(mate).otherwise(stranger))
 
 
 @fact

@@ -5,7 +5,7 @@ from polars import col, lit, when
 from fiveboro.generator.engine.clock import DAY, FIRST_DAY, LAST_DAY
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, joined, literal, numbered, stack
+from fiveboro.generator.engine.frames import Frame, attach, joined, literal, numbered, repeated, stack
 from fiveboro.generator.world.care import labelled
 
 _BANKS = [
@@ -46,7 +46,14 @@ def merchant_bank_accounts(
     switches = col.ended_at.is_null() & ~is_pooled & entity.chance("switches", 0.16)
     owners = owners.with_columns(switches=switches & (col.changed_day > col.created_at // DAY + 14))
     told_late = entity.time_on("closed", col.changed_day - entity.between("unnoticed", 3, 13))
+    # A new bank may ask for the same details again, and then once more.
+    asked_again = repeated(owners.filter(col.switches, entity.chance("asked again", 0.2)), 2, "again").with_columns(
+        col.destination + 1,
+        purpose=lit("reentered"),
+        added_at=entity.time_on("again at", col.changed_day + (col.again + 1) * entity.between("again", 15, 22)),
+    )
     accounts = stack(
+        asked_again,
         owners.with_columns(
             purpose=lit("first"),
             added_at=col.created_at + entity.between("setup", 600, 7_200),

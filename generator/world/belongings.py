@@ -26,7 +26,7 @@ _MODELS = {
 def first_and_second(accounts: Frame, key: str, probability: pl.Expr | float, due_day: pl.Expr, dice: Dice) -> Frame:
     """Rows with the `thing` that they stand for and when it was `added_at`.
 
-    A second one is never shared, and is sure to come if it has a `due_day`.
+    A second one is the account's own, and is sure to come if it has a `due_day`.
     """
     roll = dice.by("account_id")
     accounts = accounts.select(
@@ -35,6 +35,7 @@ def first_and_second(accounts: Frame, key: str, probability: pl.Expr | float, du
         "opened_day",
         "stopped_day",
         "role",
+        "group_id",
         "neighborhood_id",
         "patron_store_id",
         key,
@@ -118,7 +119,11 @@ def device_links(accounts: Frame, manners: Frame, dice: Dice) -> Frame:
 def cards(accounts: Frame, manners: Frame, dice: Dice) -> Frame:
     roll = dice.by("thing")
     frame = first_and_second(accounts, "card_key", 0.55, _replaced_day(dice), dice)
-    frame = with_first_manners(numbered(frame, "method_id", "added_at", "account_id"), manners, "prepaid")
+    frame = with_first_manners(
+        numbered(frame, "method_id", "added_at", "account_id"), manners, "prepaid", "second_card"
+    )
+    is_common = col.is_second & col.due_day.is_null() & dice.by("account_id").chance("common", col.second_card)
+    frame = frame.with_columns(thing=when(is_common).then(-col.group_id).otherwise("thing"))
     card_type = roll.choice("type", {"credit": 42, "debit": 36, "premium": 17, "prepaid": 5})
     is_throwaway = roll.chance("throwaway", col.prepaid)
     network = roll.choice("network", {"visa": 56, "mastercard": 30, "amex": 10, "discover": 4})

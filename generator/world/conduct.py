@@ -77,13 +77,16 @@ def conduct(accounts: Frame, gangs: Frame, dice: Dice) -> Frame:
     usual["appetite"] = col.own_appetite.clip(0, 12)
     usual |= {f"wary_{name}": usual[name] for name in _CHANGING}
     frame = accounts.select(
-        "account_id", "group_id", "gang_id", "wary_from", "role", "moved_day", own_appetite="appetite"
+        "account_id", "group_id", "gang_id", "wary_from", "role", "member", "moved_day", own_appetite="appetite"
     )
     frame = attach(frame, with_habits(gangs, habits, dice), "gang_id", *usual)
     frame = frame.with_columns(col(name).fill_null(usual[name]) for name in usual)
+    # Not every regular's partner likes the same store.
+    has_own_taste = (col.role == "loyal_regular") & (col.member > 0) & dice.by("gang_id").chance("own taste", 0.5)
     # Tourists change their ways too: they go home.
     is_tourist = col.role == "tourist"
     return frame.with_columns(
+        col.patronage * ~has_own_taste,
         col.thief_days.round().cast(pl.Int64),
         wary_from=when(is_tourist)
         .then(col.moved_day + dice.by("account_id").between("stay", 2, 6))

@@ -3,12 +3,13 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER
+from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER, day_number
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, repeated, stack
 from fiveboro.generator.engine.plan import Size
 from fiveboro.generator.world.care import CLUMSY, with_care
+from fiveboro.generator.world.names import full_name
 
 SCHEMES = ["spoofer", "renter", "colluder"]
 # Each borough starts with this many, so that a thin day with scattered trips still finds a courier for each shift.
@@ -17,6 +18,7 @@ _ORDERS_PER_COURIER = 450
 _ROLES = {"ordinary": 87, "spoofer": 2.5, "renter": 2.5, "weak_signal": 4, "phone_changer": 4}
 # Dealt to each borough's keenest regulars, so that every role has couriers who really work.
 _KEENEST_ROLES = ("spoofer", "renter", "weak_signal", "phone_changer", *["ordinary"] * 4)
+_SWEEP_STARTS = day_number("2024-08-10")
 _HONEST_REASONS = {"low_ratings": 35, "safety": 20, "failed_recheck": 20, "fraud_review": 25}
 
 
@@ -37,8 +39,7 @@ def couriers(neighborhoods: Frame, accounts: Frame, names: Frame, size: Size, di
     frame = repeated(demand, roster, "rank").with_columns(
         first_day=joined_day.otherwise(roll.between("joined", FIRST_DAY, LAST_DAY - 7)),
         keenness=roll.normal("keenness"),
-        first_name=roll.pick("given", names["first_name"]),
-        last_name=roll.pick("surname", names["last_name"]),
+        **full_name(names, roll),
     )
     leaves = col.first_day.clip(FIRST_DAY) + roll.about("stay", 260, 0.9) + 7
     frame = frame.with_columns(
@@ -87,13 +88,17 @@ def _with_partners(frame: Frame, accounts: Frame) -> Frame:
 
 
 def _with_fates(frame: Frame, roll: Dice) -> Frame:
-    """Some clumsy cheats get away with it all year, and some are sure to be reviewed and let back."""
+    """Some clumsy cheats get away with it all year, some are reviewed and let back, and a summer sweep gets some."""
     cheats, is_clumsy = col.role.is_in(SCHEMES), col.care <= CLUMSY
-    is_overlooked, is_watched = (cheats & is_clumsy & (col.nth % 5).is_in(turns) for turns in ([0, 2], [1]))
-    is_caught = cheats & ~is_overlooked & ~is_watched & roll.chance("caught", 0.6 - 0.5 * col.care)
+    is_overlooked, is_watched, is_swept = (
+        cheats & is_clumsy & (col.nth % 5).is_in(turns) for turns in ([0, 2], [1], [3])
+    )
+    is_caught = is_swept | cheats & ~is_overlooked & ~is_watched & roll.chance("caught", 0.6 - 0.5 * col.care)
     earliest = col.first_day.clip(FIRST_DAY) + when(is_caught).then(150).otherwise(20)
     frame = frame.with_columns(
-        deactivated_day=earliest + roll.between("deactivated", 0, 280),
+        deactivated_day=when(is_swept & (earliest < _SWEEP_STARTS))
+        .then(_SWEEP_STARTS + roll.between("swept", 0, 18))
+        .otherwise(earliest + roll.between("deactivated", 0, 280)),
         suspended_day=when(is_watched)
         .then(col.first_day.clip(FIRST_DAY) + roll.between("watched", 90, 230))
         .otherwise(roll.between("suspended", col.first_day.clip(FIRST_DAY) + 10, LAST_DAY + 10)),
@@ -108,7 +113,7 @@ def _with_fates(frame: Frame, roll: Dice) -> Frame:
         resumed_day=col.suspended_day + roll.between("review", 1, 14),
     )
     is_reviewed = roll.chance("reviewed", when(cheats).then(0.6 - 0.45 * col.care).otherwise(0.08))
-    is_suspended = (is_watched | is_reviewed & ~is_overlooked) & (
+    is_suspended = (is_watched | is_reviewed & ~is_overlooked & ~is_swept) & (
         col.resumed_day < col.last_day.clip(upper_bound=LAST_DAY)
     )
     return frame.with_columns(

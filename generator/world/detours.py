@@ -6,7 +6,7 @@ from polars import col, lit, when
 from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, numbered
+from fiveboro.generator.engine.frames import Frame, attach, numbered, stack
 from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.world.care import Habit, with_care, with_habits
 
@@ -17,7 +17,7 @@ _FEWEST_CLUMSY = 2
 _HABITS = {
     # The chance that the account is the one that the owner before was paid into.
     "reuses": Habit(0, {"diverted": (1.15, 0.05), "temporary": (0.4, 0)}),
-    "days": Habit(12, {"diverted": (30, 12), "temporary": (45, 14)}),
+    "days": Habit(18, {"diverted": (30, 12), "temporary": (45, 14)}),
     "at_night": Habit(0, {"diverted": (0.6, 0), "temporary": (0.25, 0)}),
     "banks_online": Habit(0, {"diverted": (0.75, 0.1), "temporary": (0.35, 0.05)}),
 }
@@ -30,7 +30,11 @@ def detours(legal_entities: Frame, ownerships: Frame, stores: Frame, dice: Dice)
     frame = _dealt(len(legal_entities), ownerships, stores, dice)
     gangs = with_care(frame.select("gang_id", "kind", "role", "nth").unique(maintain_order=True), _FEWEST_CLUMSY, dice)
     frame = frame.join(with_habits(gangs, _HABITS, dice).drop("kind", "role", "nth"), on="gang_id").with_columns(
-        day=roll.between("day", FIRST_DAY + 14, LAST_DAY - when(col.nth == 0).then(110).otherwise(45))
+        day=roll.between(
+            "day",
+            FIRST_DAY + 14,
+            pl.min_horizontal(col.closed_day - 50, LAST_DAY - when(col.nth == 0).then(110).otherwise(45)),
+        )
     )
     frame = ordered(frame, "gang_id", "day", "entity_id").with_columns(stretch=roll.uniform("lasts", 0.7, 1.35))
     noticed = (col.day + (col.days * col.stretch).cast(pl.Int64) + 1).first().over("gang_id")
@@ -53,11 +57,16 @@ def detours(legal_entities: Frame, ownerships: Frame, stores: Frame, dice: Dice)
 
 
 def _dealt(owners: int, ownerships: Frame, stores: Frame, dice: Dice) -> Frame:
-    """Detours are dealt in turn to owners who trade all year, so that each kind has payouts to show for it."""
+    """Detours are dealt in turn to owners who trade all year, so that each kind has payouts to show for it.
+
+    The first victim is an exception: that store closes within months of the theft.
+    """
     held = attach(ownerships, stores, "store_id", "live_day", "closed_day", "popularity")
-    is_steady = (col.live_day < FIRST_DAY) & (col.closed_day == NEVER) & (pl.len().over("store_id") == 1)
-    chosen = held.filter(is_steady & (col.popularity > 0.6)).select(col.entity_id.unique())
-    chosen = chosen.sort(dice.by("entity_id").uniform("turn"), "entity_id").head(len(_DEALT) * max(9, owners // 200))
+    is_steady = (col.live_day < FIRST_DAY) & (pl.len().over("store_id") == 1)
+    held = held.filter(is_steady, col.popularity > 0.6).sort(dice.by("entity_id").uniform("turn"), "store_id")
+    ruined = held.filter(col.closed_day.is_between(FIRST_DAY + 100, LAST_DAY - 70)).head(1)
+    chosen = stack(ruined, held.filter(closed_day=NEVER)).select("entity_id", "closed_day")
+    chosen = chosen.filter(col.entity_id.is_first_distinct()).head(len(_DEALT) * max(9, owners // 200))
     chosen = numbered(chosen, "turn", first=0).with_columns(role=lit(pl.Series(_DEALT)).gather(col.turn % len(_DEALT)))
     chosen = chosen.with_columns(
         kind=col.role.replace_strict(_KINDS), nth=pl.int_range(pl.len()).over("role") // _OWNERS_PER_GANG

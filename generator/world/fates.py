@@ -3,16 +3,18 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER
+from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER, month_start
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.frames import Frame, attach, joined
 from fiveboro.generator.world.gangs import SCHEMES, THROWAWAYS, in_groups
+
+_SWEPT = 24
 
 
 def with_fates(frame: Frame, gangs: Frame, dice: Dice) -> Frame:
     """From `stopped_day` an account cannot order, until the day after `resumed_day` if it has one."""
     roll = dice.by("slot")
-    frame = _with_catches(frame, gangs, dice)
+    frame = _with_sweeps(_with_catches(frame, gangs, dice))
     last_signup = in_groups(frame, col.opened_day.max(), alone=col.opened_day)
     any_day = roll.between("stopped", pl.max_horizontal(col.opened_day + 10, FIRST_DAY), LAST_DAY + 200)
     # A duplicate is merged into the account opened after it, so three accounts make a chain.
@@ -28,19 +30,27 @@ def with_fates(frame: Frame, gangs: Frame, dice: Dice) -> Frame:
         merged_into_id=successor,
     )
     happens = col.fate.is_not_null() & (col.stopped_day <= LAST_DAY)
-    appeal = when(col.role.is_in(THROWAWAYS)).then(0.05).when(col.role.is_in(SCHEMES)).then(0.35).otherwise(0.8)
+    appeal = (
+        when(col.role.is_in(THROWAWAYS))
+        .then(0.05)
+        .when(col.role.is_in(SCHEMES))
+        .then(0.35)
+        .otherwise(0.8 + col.is_swept)
+    )
     is_cleared = happens & (col.fate == "suspended") & roll.chance("cleared", appeal)
     frame = frame.with_columns(
         fate=when(happens).then("fate"),
         stopped_day=when(happens).then("stopped_day").otherwise(NEVER),
-        resumed_day=when(is_cleared).then(col.stopped_day + roll.between("appeal", 2, 25)),
+        resumed_day=when(is_cleared).then(
+            col.stopped_day + when(col.is_swept).then(2).otherwise(roll.between("appeal", 2, 25))
+        ),
         merged_into_id=when(happens).then("merged_into_id"),
         stopped_at=when(happens).then(roll.time_on("stopped at", col.stopped_day)),
     )
     carries_on = in_groups(frame, (col.caught_day.is_null() | col.resumed_day.is_not_null()).any(), alone=None)
     is_wary = carries_on & (col.alarm_day < LAST_DAY)
     frame = frame.with_columns(wary_from=when(is_wary).then(col.alarm_day + 1).otherwise(NEVER))
-    return _with_customers(frame.drop("alarm_day", "caught_day"))
+    return _with_customers(frame.drop("alarm_day", "caught_day", "is_swept"))
 
 
 def _with_catches(frame: Frame, gangs: Frame, dice: Dice) -> Frame:
@@ -56,6 +66,19 @@ def _with_catches(frame: Frame, gangs: Frame, dice: Dice) -> Frame:
     is_traced = col.member.is_between(1, col.founders - 2) & roll.chance("traced", 0.55 * (1 - col.care))
     delay = when(is_newest).then(0).when(is_traced).then(roll.between("traced after", 0, 12))
     return frame.with_columns(caught_day=col.alarm_day + delay).drop("is_caught", "founders", "notice_days")
+
+
+def _with_sweeps(frame: Frame) -> Frame:
+    """Risk clears its queue in the last two days of each month. Those whom it suspends in haste are soon let back."""
+    is_eligible = (col.role == "ordinary") & (col.opened_day < FIRST_DAY)
+    turn = pl.int_range(pl.len())
+    swept = frame.select(col.slot.filter(is_eligible).bottom_k(_SWEPT).sort())
+    swept = swept.with_columns(swept_day=month_start(FIRST_DAY + turn // 2 * 31, 1) - 1 - turn % 2)
+    return (
+        joined(frame, swept, "slot")
+        .with_columns(col.caught_day.fill_null(col.swept_day), is_swept=col.swept_day.is_not_null())
+        .drop("swept_day")
+    )
 
 
 def _with_customers(frame: Frame) -> Frame:

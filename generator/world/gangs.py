@@ -5,6 +5,7 @@ from typing import NamedTuple
 import polars as pl
 from polars import col, when
 
+from fiveboro.generator.engine.clock import day_number
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, numbered, repeated
@@ -48,6 +49,7 @@ CASTS = (
 SCHEMES = ["promo_farm", "referral_ring", "refund_abuser", "stolen_card", "self_dealer", "colluder", "agent_friend"]
 THROWAWAYS = ["promo_farm", "referral_ring", "stolen_card"]
 _FEWEST_CLUMSY = 5
+_BLACK_FRIDAY = day_number("2024-11-29")
 _TIES = ("device", "card", "address")
 SHARED = (*_TIES, "surname", "person")
 
@@ -121,6 +123,7 @@ def gangs(size: Size, dice: Dice) -> Frame:
     """One that `is_caught` loses an account `notice_days` after its `founders` have all signed up.
 
     Every other clumsy gang is caught, so that each world has some that go on as they began and some that change.
+    One farm has a `start_day`: it hides all its sign-ups in the rush of Black Friday and the day after.
     """
     roll = dice.by("gang_id")
     casts = numbered(Frame(CASTS, schema=list(Cast._fields), orient="row"), "kind")
@@ -128,9 +131,11 @@ def gangs(size: Size, dice: Dice) -> Frame:
     frame = with_care(numbered(repeated(casts, count, "nth"), "gang_id"), _FEWEST_CLUMSY, dice)
     is_noticed = when(col.care <= CLUMSY).then(col.nth % 2 == 1).otherwise(roll.chance("caught", 0.75 - 0.6 * col.care))
     frame = frame.with_columns(is_caught=col.role.is_in(SCHEMES) & is_noticed)
+    is_rushing = (col.role == "promo_farm") & (col.nth == 0)
     return frame.select(
         *("gang_id", "kind", "role", "nth", "care", "is_caught"),
-        founders=roll.between("founders", col.smallest, col.largest),
+        start_day=when(is_rushing).then(_BLACK_FRIDAY),
+        founders=when(is_rushing).then(col.largest + 4).otherwise(roll.between("founders", col.smallest, col.largest)),
         recruits=col.is_caught * roll.between("recruits", (col.most_recruits + 1) // 2, col.most_recruits),
         notice_days=when(col.role.is_in(THROWAWAYS))
         .then(roll.between("review", 8, 45))
@@ -164,7 +169,9 @@ def gang_members(gangs: Frame, dice: Dice) -> Frame:
         *("slot", "gang_id", "role", "member"),
         *map(key, SHARED),
         home_key=col.slot - col.member * (col.role != "office_card"),
-        wait=gap.cum_sum().over("gang_id"),
+        wait=when(col.start_day.is_null())
+        .then(gap.cum_sum().over("gang_id"))
+        .otherwise(col.member * 3 // (2 * col.founders)),
         referring_member=when((col.member > 0) & roll.chance("refers", habit("refers"))).then(
             when(roll.chance("hub", habit("hub"))).then(0).otherwise(col.member - 1)
         ),

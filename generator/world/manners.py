@@ -12,6 +12,10 @@ _MANNERS = {
     "prepaid": Habit(0, {"promo_farm": (0.45, 0), "referral_ring": (0.4, 0), "flatmates": (0.15, 0)}),
     "upstairs": Habit(0, {"self_dealer": (0.9, 0.05), "loyal_regular": (0.75, 0.1)}),
     "own_door": Habit(0, {"promo_farm": (-0.15, 0.9), "stolen_card": (-0.15, 0.9), "lobby_tablet": (1, 1)}),
+    # The chance that a second card is the one that others of the group add.
+    "second_card": Habit(
+        0, {"self_dealer": (1, 0), "referral_ring": (0.9, 0), "promo_farm": (0.4, 0), "family": (0.6, 0)}
+    ),
     # On a thief's or a mover's new phone: the days that it comes before the address, and the chance of wrong
     # passwords, of a masked network, of a far city and of new contact details.
     "lurk_days": Habit(0, dict.fromkeys(["takeover_victim", "mover"], (-1.5, 12))),

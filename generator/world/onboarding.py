@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import DAY, FIRST_DAY, HOUR, LAST_DAY
+from fiveboro.generator.engine.clock import DAY, FIRST_DAY, HOUR, LAST_DAY, day_number
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, numbered, repeated, stack
@@ -12,6 +12,7 @@ _STEPS = ("applied", "documents_uploaded", "check_started", "check_finished", "a
 _CHECK_FINISHED = _STEPS.index("check_finished")
 _DOCUMENT_DAYS = {"photo_id": 8 * 365, "safety_course": 3 * 365, "drivers_license": 5 * 365, "insurance": 365}
 _PHONES = {"Pebble 12": 22, "Pebble 14": 18, "Nimbus A3": 28, "Nimbus S9": 14, "Kestrel G": 18}
+_QUARTER_ENDS = [day_number(day) for day in ("2024-03-31", "2024-06-30")]
 _LAST_SEEN = col.last_day.clip(upper_bound=LAST_DAY)
 
 
@@ -87,15 +88,22 @@ def courier_vehicles(couriers: Frame, dice: Dice) -> Frame:
 
 @fact
 def courier_documents(courier_vehicles: Frame, dice: Dice) -> Frame:
-    """A motor needs a licence and insurance. Most papers are renewed in time, and some weeks late."""
+    """A motor needs a licence and insurance. Most papers are renewed in time, and some weeks late.
+
+    A few couriers got all theirs through an agency, so that they run out together at a quarter's end, unnoticed.
+    """
     kinds = numbered(Frame({"document_type": list(_DOCUMENT_DAYS), "life": list(_DOCUMENT_DAYS.values())}), "kind")
     frame = courier_vehicles.join(kinds, how="cross").sort("vehicle_id", "kind")
     frame = frame.filter(col.vehicle_type.is_in(["moped", "car"]) | (col.kind <= 2))
     frame = repeated(frame.unique(["courier_id", "kind"], keep="first", maintain_order=True), 5, "renewal")
     roll = dice.by("courier_id", "kind", "renewal")
-    first_expiry = col.effective_from + dice.by("courier_id", "kind").between("left", 60, col.life)
+    courier = dice.by("courier_id")
+    agency_day = when(courier.chance("agency", 0.06)).then(courier.pick("term", _QUARTER_ENDS))
+    aligned = when(agency_day > col.effective_from).then((agency_day - col.effective_from - 1) % col.life + 1)
+    first_expiry = col.effective_from + aligned.fill_null(dice.by("courier_id", "kind").between("left", 60, col.life))
     frame = frame.with_columns(expires_on=first_expiry + col.renewal * col.life)
-    renewed = col.expires_on - col.life + roll.between("early", -30, -1) + 35 * roll.chance("late", 0.1)
+    delay = when(col.expires_on - col.life == agency_day).then(50).otherwise(35 * roll.chance("late", 0.1))
+    renewed = col.expires_on - col.life + roll.between("early", -30, -1) + delay
     frame = frame.filter((col.renewal == 0) | (renewed <= _LAST_SEEN)).with_columns(
         verified_at=when(col.renewal == 0)
         .then(col.registered_at + 60 * col.kind)

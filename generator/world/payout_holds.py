@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, business_day, iso_weekday
+from fiveboro.generator.engine.clock import DAY, FIRST_DAY, LAST_DAY, business_day, iso_weekday
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, latest, numbered, stack
@@ -29,12 +29,17 @@ def payout_holds(
     ownerships: Frame,
     known_owners: Frame,
     merchant_bank_accounts: Frame,
+    detours: Frame,
     employees: Frame,
     dice: Dice,
 ) -> Frame:
     """Risk looks at a sample of new bank accounts, and more often at stores that order from themselves."""
     store, roll = dice.by("store_id"), dice.by("store_id", "day", "usual_days")
-    changes = merchant_bank_accounts.filter(col.purpose != "first", dice.by("bank_account_id").chance("sampled", 0.2))
+    odds = when(col.purpose == "mistyped").then(0.7).otherwise(0.2)
+    changes = merchant_bank_accounts.filter(col.purpose != "first", dice.by("bank_account_id").chance("sampled", odds))
+    # A victim's complaint brings a review, and the right account is put back before that is over.
+    complaints = detours.filter(col.role == "diverted", dice.by("entity_id").chance("complains", 0.4))
+    changes = stack(changes, complaints.select("entity_id", added_at=col.ended_at - 4 * DAY))
     changes = changes.join(ownerships.select("entity_id", "store_id", "recorded_at"), on="entity_id")
     changes = changes.filter(col.recorded_at < col.added_at).rename({"entity_id": "holder_id"})
     changes = latest(changes, known_owners, "store_id", "added_at", "known_from", "entity_id")

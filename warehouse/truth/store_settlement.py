@@ -139,7 +139,9 @@ MERCHANT_BANK_ACCOUNTS = table(
     bank_account_id=Int("The payout account"),
     entity_id=Int("The owner"),
     fingerprint=Text("The account at the bank, which a chain's franchisees or a thief's victims may share"),
-    purpose=Code("Why it was added; only 'diverted' is theft", "first switched temporary mistyped diverted restored"),
+    purpose=Code(
+        "Why it was added; only 'diverted' is theft", "first switched reentered temporary mistyped diverted restored"
+    ),
     added_at=Utc("When it was added"),
     routing_number=Text("Its bank"),
     care_pct=Int("A label: how careful its thief is, from 0 for clumsy to 100 for clean", null="unless it is theft"),
