@@ -40,7 +40,7 @@ class Scenario:
     fee_to_membership: float = _between(0.02, 0.06)
 
     # Win-back offers: the appetite that one adds, and the share of appetite lost for a fortnight and for good.
-    offer_pull: float = _between(0.13, 0.22)
+    offer_pull: float = _between(0.33, 0.48)
     offer_relapse: float = _between(0.35, 0.6)
     offer_pull_forward: float = _between(0.2, 0.45)
     offer_waiting: float = _between(0.04, 0.1)
@@ -54,11 +54,11 @@ class Scenario:
     # Advertising: sign-ups grow as spend to the power `ad_returns`. A channel `claims` a share of organic sign-ups.
     ad_returns: float = _between(0.4, 0.7)
     ad_days: float = _between(0.8, 2)
-    paid_search_signups: float = _between(0.1, 0.15)
-    paid_social_signups: float = _between(0.12, 0.18)
-    partner_signups: float = _between(0.06, 0.1)
-    paid_search_claims: float = _between(0.22, 0.32)
-    paid_social_claims: float = _between(0.12, 0.2)
+    paid_search_signups: float = _between(0.12, 0.17)
+    paid_social_signups: float = _between(0.14, 0.2)
+    partner_signups: float = _between(0.07, 0.11)
+    paid_search_claims: float = _between(0.26, 0.36)
+    paid_social_claims: float = _between(0.15, 0.23)
     partner_claims: float = _between(0.04, 0.09)
     # The appetite of the customers that each source brings.
     organic_worth: float = _between(1.05, 1.2)
@@ -68,9 +68,9 @@ class Scenario:
     partner_worth: float = _between(0.4, 0.9)
 
     # Couriers: the log of shortages avoided for each dollar a trip, and how much of that a boost takes next door.
-    boost_pull: float = _between(0.2, 0.35)
+    boost_pull: float = _between(0.25, 0.45)
     boost_poaching: float = _between(0.25, 0.55)
-    quest_pull: float = _between(0.35, 0.6)
+    quest_pull: float = _between(0.7, 1.05)
     quest_days: float = _between(2, 5)
 
     # The checkout gate: how well it senses fraud, who gives up on us when blocked, and how a blocked gang adapts.

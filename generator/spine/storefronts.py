@@ -22,7 +22,7 @@ class Storefronts:
             attach(stores, world["cuisines"], "cuisine_id", cuisine="name"), col.cuisine.replace_strict(KINDS)
         )
         self._moves, self.zone = world["store_locations"].sort("effective_from"), np.zeros(len(stores), dtype=np.int64)
-        self._moved = 0
+        self._moves_from, self._moved = array(self._moves, "effective_from"), 0
         self._live, self._closed = array(stores, "live_day"), array(stores, "closed_day")
         self._suspended = array(stores, "suspended_day", NEVER)
         self._reinstated = array(stores, "reinstated_day", NEVER)
@@ -31,8 +31,10 @@ class Storefronts:
         nearness = (-road_metres("", "to_") / _REACH_METRES).exp() * (col.borough_id == col.to_borough_id)
         self._nearness = array(pairs, nearness).reshape(len(places), -1)[:, self._neighborhood]
 
-        self._schedule = world["store_hours"].sort("effective_from", "store_id", "iso_weekday")
-        self._applied = 0
+        hours = world["store_hours"].sort("effective_from", "store_id", "iso_weekday")
+        terms = (col.iso_weekday - 1, col.store_id - 1, col.opens_minute // 30, col.closes_minute // 30)
+        self._schedule = [array(hours, term) for term in terms]
+        self._hours_from, self._applied = array(hours, "effective_from"), 0
         self._hours = np.zeros((2, 7, len(stores)), dtype=np.int64)
         # A wall-clock half hour as seconds into each business day, which differs when the clocks change.
         grid = repeated(counting("day", FIRST_DAY, LAST_DAY), _HALF_HOURS, "half")
@@ -42,13 +44,11 @@ class Storefronts:
     def open_for(self, day: int, iso_weekday: int) -> None:
         """Sets the `curve`, `trading`, each kitchen's `zone`, and `opens` and `closes` in seconds into the business day."""
         curve = self.curve = WEEKEND if iso_weekday >= 6 else WEEKDAY
-        due = int(self._schedule["effective_from"].search_sorted(day, side="right"))
+        due = int(self._hours_from.searchsorted(day, side="right"))
         if due > self._applied:
-            changes, self._applied = self._schedule[self._applied : due], due
-            where = array(changes, col.iso_weekday - 1), array(changes, col.store_id - 1)
-            self._hours[0][where] = array(changes, col.opens_minute // 30)
-            self._hours[1][where] = array(changes, col.closes_minute // 30)
-        due = int(self._moves["effective_from"].search_sorted(day, side="right"))
+            weekday, store, opens, closes = (column[self._applied : due] for column in self._schedule)
+            self._hours[:, weekday, store], self._applied = (opens, closes), due
+        due = int(self._moves_from.searchsorted(day, side="right"))
         if due > self._moved:
             moves, self._moved = self._moves[self._moved : due], due
             self.zone[array(moves, col.store_id - 1)] = array(moves, col.zone_id - 1)
@@ -57,7 +57,8 @@ class Storefronts:
         is_suspended = (self._suspended <= day) & (day < self._reinstated)
         self.trading = (self._live <= day) & (day < self._closed) & ~is_suspended & (halves[1] > 0)
         # A store wins orders only while it is open. Otherwise a popular dinner-only one would skew the whole day.
-        reach = (curve.share_by(self.closes, self.kind) - curve.share_by(self.opens, self.kind)) * self.trading
+        passed = curve.share_by(self._elapsed[day - FIRST_DAY], np.arange(len(KINDS) + 1)[:, None])
+        reach = (passed[self.kind, halves[1]] - passed[self.kind, halves[0]]) * self.trading
         running = np.cumsum(self._nearness * (self._popularity * reach), axis=1)
         self._ladder = (running / running[:, -1:] + np.arange(len(running))[:, None]).ravel()
 

@@ -9,7 +9,7 @@ from fiveboro.generator.engine.scenario import Scenario
 from fiveboro.generator.spine.arrays import Array, World, array, eased
 
 # Shortages are set to be as common as usual at about the company's own level of quests and boosts.
-_USUAL_QUEST_DOLLARS, _USUAL_BOOST_DOLLARS = 0.65, 0.35
+_USUAL_QUEST_DOLLARS, _USUAL_BOOST_DOLLARS = 0.55, 0.3
 
 
 class Supply:

@@ -14,8 +14,9 @@ from fiveboro.generator.engine.frames import Frame, counting, joined, numbered, 
 
 PAID_CHANNELS = ("paid_search", "paid_social", "partner")
 _LONG_AGO = day_number("2021-01-01")
-_AD_ROUNDS, _AD_SLOTS, _DARK_DAYS = 5, 5, 12
+_AD_ROUNDS, _AD_SLOTS, _DARK_DAYS = 6, 4, 12
 _PAUSE_DAYS = 21
+_SURCHARGES = 6
 
 # Each lever's unit, usual value and meaning. One with a place in its meaning is set for each such place.
 LEVERS = {
@@ -36,7 +37,7 @@ def territory_demand(territories: Frame, dice: Dice) -> Frame:
     """`strength` multiplies residents' appetite, and divides their sensitivity to fees."""
     frame = numbered(territories.select("territory").unique(), "territory_id", "territory")
     place = dice.by("territory_id").uniform("strength").rank("ordinal").cast(pl.Int64) - 1
-    return frame.with_columns(place=place).with_columns(strength=(0.6 * (col.place / (len(frame) - 1) - 0.5)).exp())
+    return frame.with_columns(place=place).with_columns(strength=(0.7 * (col.place / (len(frame) - 1) - 0.5)).exp())
 
 
 @fact
@@ -64,25 +65,27 @@ def lever_settings(territory_demand: Frame, boroughs: Frame, dice: Dice) -> Fram
 
 
 def _surcharges(areas: Frame, dice: Dice) -> Frame:
-    """They go where demand is strongest, each in a week of its own, and every other one is withdrawn again."""
+    """They go where demand is strongest, each in a week of its own. The lower half are withdrawn again."""
     roll = dice.by("scope_id")
-    raised = areas.filter(col.place >= len(areas) - 6).with_columns(
-        turn=roll.uniform("turn").rank("ordinal").cast(pl.Int64) - 1, value=roll.between("size", 7, 12) * 25
+    areas = areas.with_columns(height=col.place - len(areas) + _SURCHARGES)
+    raised = areas.filter(col.height >= 0).with_columns(
+        turn=roll.uniform("turn").rank("ordinal").cast(pl.Int64) - 1,
+        value=(col.height // 2 + roll.between("size", 6, 8)) * 25,
     )
     raised = raised.with_columns(effective_from=FIRST_DAY + 7 * (8 + col.turn * 5 + roll.between("week", 0, 4)))
-    withdrawn = raised.filter(col.turn % 2 == 0).with_columns(
+    withdrawn = raised.filter(col.height < _SURCHARGES // 2).with_columns(
         col.effective_from + 7 * roll.between("weeks", 12, 17), value=0
     )
     return stack(raised, withdrawn)
 
 
 def _dark_spells(channels: Frame, dice: Dice) -> Frame:
-    """In each round of five fortnights, every channel goes dark in one of its own."""
+    """In each round of four fortnights, every channel goes dark in one of its own."""
     slots = repeated(counting("round", 0, _AD_ROUNDS - 1), _AD_SLOTS, "slot")
     lot = dice.by("round", "slot").uniform("lot")
     slots = slots.with_columns(lot=lot).with_columns(scope_id=col.lot.rank("ordinal").over("round").cast(pl.Int64))
     spells = joined(slots, channels, "scope_id").drop_nulls("scope")
-    return _off_and_on(spells, FIRST_DAY + 7 + 14 * (col("round") * _AD_SLOTS + col.slot), _DARK_DAYS)
+    return _off_and_on(spells, FIRST_DAY + 14 + 14 * (col("round") * _AD_SLOTS + col.slot), _DARK_DAYS)
 
 
 def _incentive_pauses(districts: Frame, dice: Dice) -> Frame:

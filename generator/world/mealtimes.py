@@ -16,7 +16,8 @@ _WEEKEND = [
     *(0, 0, 0.4, 1.2, 2.8, 4.6, 6.2, 7, 7.4, 7.2, 6.6, 6),
     *(6, 6.4, 7.8, 8.2, 7, 6.4, 5.8, 5.4, 4.8, 4, 3, 2, 0),
 ]
-_SECONDS = np.arange(0, 24 * HOUR + 1, 300)
+_STEP = 300
+_SECONDS = np.arange(0, DAY + 1, _STEP)
 # How much each cuisine is wanted for breakfast, at lunch and late at night, against dinner.
 _TASTES = {
     "Pizza": (0.1, 0.9, 1.5),
@@ -52,18 +53,24 @@ class DemandCurve:
         self._passed: Floats = (np.cumsum(rates, axis=1) / rates.sum(axis=1, keepdims=True)).ravel()
         kinds = np.repeat(np.arange(len(rates)), len(_SECONDS))
         self._shares, self._seconds = self._passed + 2 * kinds, np.tile(_SECONDS, len(rates))
-        self._axis = self._seconds + 2 * DAY * kinds
         self._rush: Floats = rate / rate.max()
 
     def share_by(self, seconds: Floats, kind: Kinds = 0) -> Floats:
-        return np.interp(seconds + 2 * DAY * kind, self._axis, self._passed)
+        return _between_steps(self._passed, seconds.clip(0, DAY) / _STEP + len(_SECONDS) * kind)
 
     def time_of(self, share: Floats, kind: Kinds = 0) -> Floats:
         return np.interp(share + 2 * kind, self._shares, self._seconds)
 
     def rush(self, seconds: Floats) -> Floats:
         """1 at the day's peak."""
-        return np.interp(seconds, _SECONDS, self._rush)
+        return _between_steps(self._rush, seconds.clip(0, DAY) / _STEP)
+
+
+def _between_steps(values: Floats, place: Floats) -> Floats:
+    """The steps are even, so no search is needed."""
+    step = place.astype(np.int64)
+    below = values.take(step)
+    return below + (values.take(step + 1, mode="clip") - below) * (place - step)
 
 
 WEEKDAY, WEEKEND = DemandCurve(_WEEKDAY), DemandCurve(_WEEKEND)

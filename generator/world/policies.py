@@ -19,7 +19,7 @@ CREDIT_LIFE_DAYS = 90
 # Each parameter's unit, meaning and values by date.
 _POLICIES: dict[str, tuple[str, str, dict[str, int]]] = {
     "minimum_subtotal": ("cents", "The least subtotal of an order", {ALWAYS: MINIMUM_SUBTOTAL_CENTS}),
-    "delivery_fee_base": ("cents", "The delivery fee up to 1 km", {ALWAYS: 199, "2024-04-01": 229}),
+    "delivery_fee_base": ("cents", "The delivery fee up to 1 km", {ALWAYS: 129, "2024-04-01": 159, "2024-11-18": 169}),
     "delivery_fee_per_km": ("cents", "Added to the delivery fee for each further km begun", {ALWAYS: 50}),
     "service_fee_rate": (
         "basis_points",
