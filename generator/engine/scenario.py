@@ -78,6 +78,9 @@ class Scenario:
     block_lapse: float = _between(0.15, 0.35)
     gang_learning: float = _between(0.04, 0.12)
 
+    def in_millionths(self) -> dict[str, int]:
+        return {name: round(value * 1e6) for name, value in vars(self).items()}
+
     def of_source(self, source: str, trait: str) -> float:
         value: float = getattr(self, f"{source}_{trait}")
         return value

@@ -14,7 +14,7 @@ from fiveboro.generator.world.policies import policy
 
 @projection
 def truth_scenario_values(scenario: Scenario) -> Frame:
-    return literal("name millionths", [(name, round(value * 1e6)) for name, value in vars(scenario).items()])
+    return literal("name millionths", list(scenario.in_millionths().items()))
 
 
 @projection

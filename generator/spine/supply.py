@@ -36,9 +36,8 @@ class Supply:
         """What multiplies the chance that no courier is to be had for each order."""
         block = zone // self._beside * self._beside + np.arange(self._beside)[:, None]
         dollars, opens, closes = self._boosts[:, day - FIRST_DAY, block]
-        in_force = dollars * ((opens <= seconds) & (seconds < closes))
-        own = in_force[zone % self._beside, np.arange(len(zone))]
-        next_door = (in_force.sum(axis=0) - own) / (self._beside - 1)
-        pull = self._scenario.boost_pull * (own - self._scenario.boost_poaching * next_door)
-        factor: Array = self._usual[day - FIRST_DAY, zone] * np.exp(-pull)
+        relief = -np.expm1(-self._scenario.boost_pull * dollars * ((opens <= seconds) & (seconds < closes)))
+        own = relief[zone % self._beside, np.arange(len(zone))]
+        poached = self._scenario.boost_poaching * (relief.sum(axis=0) - own) / (self._beside - 1)
+        factor: Array = self._usual[day - FIRST_DAY, zone] * (1 - own) * (1 + poached)
         return factor

@@ -12,6 +12,7 @@ from fiveboro.generator.engine.clock import FIRST_DAY, as_date, day_number
 from fiveboro.generator.engine.facts import Stage, produce, recipes
 from fiveboro.generator.engine.frames import Frame, joined
 from fiveboro.generator.engine.plan import CHUNK_ORDERS, Chunk, Size
+from fiveboro.generator.engine.scenario import scenario_of
 from fiveboro.generator.spine.year import Year
 from fiveboro.generator.what_if.changes import changed_policies, people_won
 from fiveboro.generator.what_if.shelf import BOOKMARKS, REMADE, Shelf, rerun_facts
@@ -68,8 +69,8 @@ class Rerun:
         frame = frame.with_columns(col.changed.fill_null(col.baseline))
         if len(frame.filter(col.day < as_date(pl.lit(self._start)), col.changed != col.baseline)):
             raise FiveboroError(
-                f"The seed of {self._store.folder} no longer gives its data, so the year cannot be run again. Either "
-                "that is not its seed, or it was built with other versions of the libraries."
+                f"The seed of {self._store.folder} no longer gives its data, most likely because the libraries have "
+                f"changed. Build it again with: {generate_command(self._store.folder, '--replace')}"
             )
         return frame
 
@@ -108,13 +109,15 @@ def as_rows(months: Frame) -> list[dict[str, str | float]]:
 
 def _seed_of(store: Store) -> int:
     if (version := store.manifest.data_version) != DATA_VERSION:
-        command = generate_command(
-            store.folder.with_name(f"{store.folder.name}-new"), "--orders", str(store.manifest.orders)
-        )
+        scale = store.manifest.scale or "small"
+        command = generate_command(store.folder.with_name(f"{store.folder.name}-new"), "--scale", scale)
         raise FiveboroError(
             f"The warehouse in {store.folder} is of data version {version}, and this release can run only the world of "
             f"version {DATA_VERSION} again. Build one with: {command}"
         )
     if (seed := readable(store.folder / SEED, Seed)) is None:
         raise FiveboroError(f"Running the year again needs the seed, and {store.folder / SEED} is missing or damaged.")
+    stored = Truth(store, timeline.EXTRACTED_ON)["scenario_values"].collect()
+    if dict(stored.rows()) != scenario_of(seed.seed).in_millionths():
+        raise FiveboroError(f"{store.folder / SEED} is not the seed of that warehouse. Put its own back.")
     return seed.seed

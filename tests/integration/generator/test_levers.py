@@ -80,9 +80,12 @@ def winback(store, tables):
     tables.execute(
         """
         CREATE TEMP TABLE silent AS
-        SELECT account_id, x, due.day, last.day AS since
+        SELECT account_id, x, due.day, last.day AS since, orders
         FROM (FROM arms, days WHERE isodow(day) = 2 AND day BETWEEN first_date AND last_date - 14) AS due
-        ASOF JOIN (SELECT account_id, day + 1 AS day FROM placed) AS last USING (account_id, day)
+        ASOF JOIN (
+            SELECT account_id, placed.day + 1 AS day, count(*) OVER (PARTITION BY account_id ORDER BY placed.day) AS orders
+            FROM placed
+        ) AS last USING (account_id, day)
         WHERE due.day - since BETWEEN 20 AND 139;
         CREATE MACRO returned(orders, who, since) AS
         (SELECT count(*) > 0 FROM query_table(orders) AS o WHERE o.account_id = who AND o.day - since BETWEEN 1 AND 14);
@@ -93,7 +96,7 @@ def winback(store, tables):
     weeks = tables.sql(
         """
         SELECT x, returned('placed', s.account_id, s.day)::INT AS y, returned('without', s.account_id, s.day)::INT AS y0,
-            s.day = min(s.day) OVER (PARTITION BY s.account_id) AND s.day - since < 27 AS is_first,
+            s.day = min(s.day) OVER (PARTITION BY s.account_id) AND s.day - since < 41 AND orders >= 3 AS is_first,
             (SELECT count(*) FROM sent WHERE is_offer AND account_id = s.account_id AND day = s.day) AS offered,
             (SELECT count(*) FROM sent WHERE is_offer AND account_id = s.account_id AND day - s.day IN (0, 7)) AS offers
         FROM silent AS s
@@ -162,15 +165,16 @@ def incentives(store, tables):
         for fixed in ("borough_id", "day"):
             trips[["x", "y"]] -= trips.groupby(fixed)[["x", "y"]].transform("mean")
     trips["spell"] = trips.borough_id * 100 + trips.day.dt.dayofyear // 7
-    start, end = date(2024, 4, 1), date(2024, 7, 31)
-    _, added = totals(store, start, {"boost_pay": 0, "quest_bonus": 0}, end, after=7)
+    start, end = date(2024, 5, 27), date(2024, 9, 15)
+    base, added = totals(store, start, {"boost_pay": 0, "quest_bonus": 0}, end, after=7)
     [(paid,)] = tables.sql(
         "SELECT count(*) FROM placed JOIN dsp_deliveries USING (order_id) JOIN geo_zones ON zone_id = pickup_zone_id "
         "JOIN geo_neighborhoods USING (neighborhood_id) JOIN geo_boroughs AS b USING (borough_id) "
         "JOIN settings USING (day) WHERE parameter = 'boost_pay_' || slug(b.name) AND value > 0 "
         f"AND day BETWEEN DATE '{start}' + 7 AND '{end}'"
     ).fetchall()
-    return Effect(naive, *slope("y ~ x", trips, "spell"), -added["late_orders"] / paid)
+    later = added["late_orders"] - added["orders"] * base["late_orders"] / base["orders"]
+    return Effect(naive, *slope("y ~ x", trips, "spell"), -later / paid)
 
 
 def gate(store, tables):
