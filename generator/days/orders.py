@@ -10,13 +10,14 @@ from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, joined, repeated, stack
 from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.engine.plan import Chunk
+from fiveboro.generator.world.manners import with_manners
 
 
 @fact
-def orders(cooking: Frame, deliveries: Frame, dice: Dice) -> Frame:
+def orders(cooking: Frame, deliveries: Frame, manners: Frame, dice: Dice) -> Frame:
     """`completed_at` is when the customer had the food, and `resolved_at` when support settled a complaint."""
     roll = dice.by("order_key")
-    walk = when(col.role == "self_dealer").then(45).otherwise(240)
+    walk = lit(with_manners(cooking["account_id", "day"], manners, "walk_seconds")["walk_seconds"])
     collected_at = when(col.is_pickup & ~col.is_cancelled).then(col.ready_at + roll.about("walk", walk, 0.8))
     frame = joined(cooking, deliveries, "order_id").with_columns(completed_at=col.delivered_at.fill_null(collected_at))
     settling = 5 * MINUTE + roll.about("support", 25 * MINUTE, 1.1).clip(0, 9 * HOUR)
@@ -53,13 +54,16 @@ def tip_changes(orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
 
 
 @fact
-def ratings(orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
+def ratings(orders: Frame, manners: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """Customers with a grievance rate more often. The store is marked down for the food, the courier for the wait."""
     order, roll = dice.by("order_id"), dice.by("order_id", "is_courier")
     has_complaint = col.complaint.is_not_null()
-    raters = orders.filter(
-        ~col.is_cancelled,
-        order.chance("rates", when(col.role == "self_dealer").then(0.9).when(has_complaint).then(0.45).otherwise(0.18)),
+    frame = orders.select(
+        *("order_id", "account_id", "store_id", "day", "complaint"),
+        *("is_cancelled", "is_pickup", "seconds_late", "completed_at"),
+    )
+    raters = with_manners(frame, manners, "rates", "praise").filter(
+        ~col.is_cancelled, order.chance("rates", pl.max_horizontal("rates", 0.45 * has_complaint))
     )
     frame = stack(
         raters.with_columns(is_courier=False),
@@ -74,10 +78,7 @@ def ratings(orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
         "store_id",
         "complaint",
         subject=when(col.is_courier).then(lit("courier")).otherwise(lit("store")),
-        stars=(5.1 + 3 * (col.role == "self_dealer") - penalty + roll.normal("mood", 0.8))
-        .round()
-        .clip(1, 5)
-        .cast(pl.Int64),
+        stars=(5.1 + col.praise - penalty + roll.normal("mood", 0.8)).round().clip(1, 5).cast(pl.Int64),
         rated_at=col.completed_at + 2 * MINUTE + order.about("wait", 2 * HOUR, 1.4) + 6 * col.is_courier,
     )
     return chunk.numbered(frame, "rating_id", "rated_at", "order_id")

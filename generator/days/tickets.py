@@ -8,6 +8,7 @@ from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, in_force, joined, stack
 from fiveboro.generator.engine.plan import Chunk
+from fiveboro.generator.world.manners import with_manners
 from fiveboro.generator.world.outages import down_until
 from fiveboro.generator.world.support_desk import SHIFTS, TARGETS_TIGHTEN_ON, shift_at
 
@@ -118,7 +119,9 @@ def queued_tickets(support_contacts: Frame, business_days: Frame, outages: Frame
 
 
 @fact
-def support_tickets(queued_tickets: Frame, support_teams: Frame, support_agents: Frame, dice: Dice) -> Frame:
+def support_tickets(
+    queued_tickets: Frame, support_teams: Frame, support_agents: Frame, manners: Frame, dice: Dice
+) -> Frame:
     """`agent_id` settles the ticket. It changes hands when a shift ends, a specialist is needed or a friend asks."""
     roll = dice.by("ticket_id")
 
@@ -142,7 +145,10 @@ def support_tickets(queued_tickets: Frame, support_teams: Frame, support_agents:
     frame = staffed(frame, "agent_id", settling_team, col.settled_at)
     frame = staffed(frame, "last_agent_id", front_line, col.reassigned_at.fill_null(col.settled_at))
     friend = dice.by("requester_id").pick("friend", support_agents.filter("does_favors")["agent_id"])
-    is_favor = col.is_from_friend & col.remedy.eq_missing("credit") & roll.chance("favor", 0.93)
+    frame = with_manners(
+        frame.with_columns(account_id=when("is_from_friend").then("requester_id")), manners, "via_friend"
+    )
+    is_favor = col.is_from_friend & col.remedy.eq_missing("credit") & roll.chance("favor", col.via_friend)
     frame = frame.with_columns(
         order_id=when(~col.topic.is_in(_ABOUT_NO_ORDER)).then("order_id"),
         is_favor=is_favor,
