@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, MINUTE
+from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, MINUTE, month_start
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, counting, numbered, repeated, stack
@@ -25,6 +25,10 @@ def lead_steps(stores: Frame, store_statuses: Frame, dice: Dice) -> Frame:
         lead_source=roll.choice("source", {"inbound": 35, "field_sales": 50, "referral": 15}),
         pace=roll.between("pace", 2, 12),
     )
+    # The sales team starts each month with a fresh list.
+    months_in = col.lead - len(stores) - 1
+    fresh_list = month_start(FIRST_DAY + months_in * 31) + col.pace * len(_LEAD_STEPS)
+    leads = leads.with_columns(end=when(months_in.is_between(0, 10)).then(fresh_list).otherwise("end"))
     leads = numbered(leads, "lead_id", col.end - col.pace * len(_LEAD_STEPS), "lead")
     reached = when(col.store_id.is_null()).then(roll.choice("reached", {1: 55, 2: 33, 3: 12})).otherwise(3)
     early = repeated(leads, reached, "nth").with_columns(

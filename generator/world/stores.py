@@ -11,6 +11,7 @@ from fiveboro.generator.engine.frames import Frame, apportion, attach, joined, n
 from fiveboro.generator.engine.plan import Size
 from fiveboro.generator.world.city import catalog
 from fiveboro.generator.world.names import cooks_surname
+from fiveboro.generator.world.store_lives import with_lives
 
 _EPITHETS = (
     "Golden Lucky Royal Little Big Corner Uptown Empire Liberty Sunrise Famous Original Village Urban Happy Prime "
@@ -30,8 +31,7 @@ def cuisines() -> Frame:
 @fact
 def stores(boroughs: Frame, neighborhoods: Frame, cuisines: Frame, names: Frame, size: Size, dice: Dice) -> Frame:
     """A virtual brand draws by its host's `kitchen`, so the two share a site, an owner and a fate."""
-    frame = _with_lives(_with_sites(boroughs, neighborhoods, size, dice), dice)
-    frame = _with_brands(frame, cuisines, names, size, dice)
+    frame = _with_brands(_with_sites(boroughs, neighborhoods, size, dice), cuisines, names, size, dice)
     roll, kitchen = dice.by("slot"), dice.by("kitchen")
     frame = frame.with_columns(
         popularity=roll.skewed("popularity", 1, 0.85) * col.brand_type.replace_strict({"chain": 1.5}, default=1.0),
@@ -39,8 +39,8 @@ def stores(boroughs: Frame, neighborhoods: Frame, cuisines: Frame, names: Frame,
         slowness=kitchen.skewed("slowness", 1, 0.55),
         sloppiness=roll.skewed("sloppiness", when(col.brand_type == "virtual").then(1.5).otherwise(0.9), 0.5),
         charges_for_bags=kitchen.chance("bags", 0.4),
-        listed_at=roll.time_on("listed", col.listed_day),
     )
+    frame = with_lives(frame, dice).with_columns(listed_at=roll.time_on("listed", col.listed_day))
     frame = numbered(frame, "store_id", "listed_at", "slot")
     frame = joined(frame, frame.select(kitchen="slot", kitchen_store_id="store_id"), "kitchen")
     return frame.with_columns(brand_id=col.store_id.min().over("brand_key").rank("dense").cast(pl.Int64))
@@ -58,31 +58,6 @@ def _with_sites(boroughs: Frame, neighborhoods: Frame, size: Size, dice: Dice) -
     anchored = col.is_anchor.cum_sum().cast(pl.Int64)
     frame = frame.with_columns(neighborhood_id=when(col.is_anchor).then(anchored).otherwise(drawn))
     return attach(frame, neighborhoods, "neighborhood_id", neighborhood="name")
-
-
-def _with_lives(frame: Frame, dice: Dice) -> Frame:
-    roll, kitchen = dice.by("slot"), dice.by("kitchen")
-    is_new = ~col.is_anchor & kitchen.chance("new", 0.24)
-    frame = frame.with_columns(
-        opened_day=when(is_new)
-        .then(kitchen.between("opened", FIRST_DAY + 3, LAST_DAY - 45))
-        .otherwise(kitchen.between("opened", FIRST_DAY - 1_000, FIRST_DAY - 20))
-    )
-    closes = col.opened_day.clip(FIRST_DAY) + kitchen.between("life", 45, 365)
-    closed = when(~col.is_anchor & kitchen.chance("closes", 0.2) & (closes <= LAST_DAY)).then(closes).otherwise(NEVER)
-    frame = frame.with_columns(closed_day=closed)
-    launch = roll.between("launch", col.opened_day + 20, (col.closed_day - 20).clip(upper_bound=LAST_DAY - 20))
-    frame = frame.with_columns(
-        live_day=when(col.slot != col.kitchen).then(launch).otherwise("opened_day"),
-        failed_day=kitchen.between("failed", FIRST_DAY + 5, LAST_DAY - 25),
-    )
-    trading = col.failed_day.is_between(col.live_day.max().over("kitchen") + 5, col.closed_day - 25)
-    suspended = when(~col.is_anchor & trading & kitchen.chance("fails", 0.09)).then(col.failed_day + 1)
-    return frame.with_columns(
-        listed_day=col.live_day - roll.between("setup", 3, 15),
-        suspended_day=suspended,
-        reinstated_day=suspended + kitchen.between("shut", 3, 18),
-    )
 
 
 def _with_brands(frame: Frame, cuisines: Frame, names: Frame, size: Size, dice: Dice) -> Frame:
