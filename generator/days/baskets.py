@@ -27,7 +27,9 @@ def picks(placements: Frame, dish_ladder: Frame, item_prices: Frame, chunk: Chun
     frame = repeated(frame, count, "position")
     course = when(col.position == 0).then(0).otherwise(roll.choice("course", {0: 24, 1: 38, 2: 11, 3: 27}))
     frame = frame.with_columns(section_id=(col.store_id - 1) * len(COURSES) + course + 1)
-    frame = _with_items(frame, dish_ladder, roll).filter(_is_new_in_order())
+    # Two who want the same food may each add it, with options of their own.
+    is_shared = order.chance("shared", 0.2) & (col.section_id % len(COURSES) > 0)
+    frame = _with_items(frame, dish_ladder, roll).filter(_is_new_in_order() | is_shared)
     frame = in_force(frame, item_prices, "item_id", "day", unit_price_cents="app_price_cents")
     frame = frame.with_columns(quantity=roll.choice("quantity", {1: 88, 2: 10, 3: 2}))
     shortfall = (col.floor - (col.quantity * col.unit_price_cents).sum().over("order_id")).clip(0)
@@ -69,21 +71,24 @@ def lines(picks: Frame, line_options: Frame) -> Frame:
 
 @fact
 def substitutions(lines: Frame, orders: Frame, items: Frame, dice: Dice) -> Frame:
-    """A store that has run out sends its neighbour on the menu. It may drop a line that is not the first."""
+    """A store that has run out sends its neighbour on the menu. It may drop one line that is not the first."""
     roll = dice.by("order_key", "position")
-    frame = lines.filter(roll.chance("ran out", 0.012))
+    frame = lines.filter(dice.by("order_key").chance("short", 0.04))
+    frame = frame.filter(dice.by("order_key", "item_id").chance("ran out", 0.3))
     frame = attach(frame, orders, "order_id", "confirmed_at", "ready_at", "is_cancelled", "card_cents", "tip_cents")
-    frame = frame.filter(~col.is_cancelled).filter(col.order_id.is_first_distinct())
+    frame = frame.filter(~col.is_cancelled)
     frame = attach(frame, items, "item_id", "dish").with_columns(
         other_id=when(col.dish == 0).then(col.item_id + 1).otherwise(col.item_id - 1)
     )
     frame = attach(frame.rename({"item_id": "ordered_id", "other_id": "item_id"}), items, "item_id", "first_day")
     is_refundable = (col.position > 0) & (col.amount_cents * 2 < col.card_cents - col.tip_cents)
-    is_removed = is_refundable & roll.chance("removed", 0.7)
-    return frame.filter(is_removed | (col.first_day <= col.day)).with_columns(
+    frame = frame.with_columns(is_dropped=is_refundable & roll.chance("removed", 0.7))
+    is_out_too = (col.order_id * 2**24 + col.item_id).is_in((col.order_id * 2**24 + col.ordered_id).implode())
+    frame = frame.with_columns(is_removed=col.is_dropped & pl.struct("order_id", "is_dropped").is_first_distinct())
+    return frame.filter(col.is_removed | ((col.first_day <= col.day) & ~is_out_too)).with_columns(
         item_id="ordered_id",
-        action=when(is_removed).then(lit("removed")).otherwise(lit("replaced")),
-        replacement_item_id=when(~is_removed).then("item_id"),
+        action=when("is_removed").then(lit("removed")).otherwise(lit("replaced")),
+        replacement_item_id=when(~col.is_removed).then("item_id"),
         recorded_at=roll.between("noticed", col.confirmed_at + 10, col.ready_at - 10),
     )
 

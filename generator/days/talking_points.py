@@ -5,7 +5,7 @@ from polars import col, lit, when
 
 from fiveboro.generator.days.prose import clock_time, dollars
 from fiveboro.generator.engine.clock import MINUTE
-from fiveboro.generator.engine.frames import Frame, attach, joined
+from fiveboro.generator.engine.frames import Frame, joined
 from fiveboro.generator.engine.ordering import ordered
 
 _DISHES = ("dish", "other", "faulty", "second", "wanted", "replacement")
@@ -17,21 +17,19 @@ def with_dishes(frame: Frame, lines: Frame, substitutions: Frame, complained_lin
     Where the store ran out, `wanted` is what was ordered and `replacement` what came instead.
     """
     firsts = lines["order_id"].search_sorted(frame["order_id"]).cast(pl.Int64)
-    nexts = (firsts + 1).clip(upper_bound=len(lines) - 1)
-    has_other = (lines["order_id"].gather(nexts) == frame["order_id"]) & (nexts > firsts)
-    frame = frame.with_columns(
-        dish=lines["item_id"].gather(firsts), other=when(has_other).then(lines["item_id"].gather(nexts))
-    )
+    for name, rows in (("dish", firsts), ("other", (firsts + 1).clip(upper_bound=len(lines) - 1))):
+        line = lines["order_id", "line_id", "item_id"][rows]
+        line = joined(line, substitutions["line_id", "action", "replacement_item_id"], "line_id")
+        came = when(col.action.is_null()).then("item_id").otherwise("replacement_item_id")
+        frame = frame.with_columns(line.select(when(col.order_id == frame["order_id"]).then(came).alias(name)))
     swaps = substitutions.select("order_id", wanted="item_id", replacement="replacement_item_id")
-    named = ordered(attach(complained_lines["order_id", "line_id"], lines, "line_id", "item_id"), "line_id")
+    named = ordered(complained_lines["order_id", "item_id"].unique(), "order_id", "item_id")
     faults = named.select(
-        "order_id",
-        faulty="item_id",
-        second=when(col.order_id == col.order_id.shift(-1)).then(col.item_id.shift(-1)),
-    ).filter(col.order_id.is_first_distinct())
-    return joined(joined(frame, swaps, "order_id"), faults, "order_id").with_columns(
-        when(col(name) == col.wanted).then("replacement").otherwise(name).alias(name) for name in ("dish", "other")
+        "order_id", faulty="item_id", second=when(col.order_id == col.order_id.shift(-1)).then(col.item_id.shift(-1))
     )
+    for found in (swaps, faults):
+        frame = joined(frame, found.filter(col.order_id.is_first_distinct()), "order_id")
+    return frame
 
 
 def blanks_of(items: Frame, stores: Frame) -> dict[str, pl.Expr]:

@@ -27,12 +27,12 @@ def support_surveys(support_tickets: Frame, support_agents: Frame, dice: Dice) -
 
 @fact
 def complained_lines(support_tickets: Frame, lines: Frame, substitutions: Frame, dice: Dice) -> Frame:
-    """One line at least, and never one that the store had removed."""
-    roll = dice.by("line_id")
+    """One dish at least, on every line that has it, and never a line that the store had removed."""
+    roll, dish = dice.by("line_id"), dice.by("order_id", "item_id")
     about_food = support_tickets.filter(col.topic.is_in(["missing_item", "wrong_item", "food_quality"]))
-    frame = lines.select("line_id", "order_id", "quantity").join(
+    frame = lines.select("line_id", "order_id", "item_id", "quantity").join(
         about_food.select("order_id", "ticket_id", reported_at="opened_at"), on="order_id"
     )
     frame = frame.join(substitutions.filter(action="removed"), on="line_id", how="anti")
-    frame = frame.with_columns(luck=roll.uniform("named"), quantity=roll.between("units", 1, col.quantity))
+    frame = frame.with_columns(luck=dish.uniform("named"), quantity=roll.between("units", 1, col.quantity))
     return frame.filter((col.luck == col.luck.min().over("ticket_id")) | (col.luck < 0.25))
