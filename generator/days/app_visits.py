@@ -13,7 +13,9 @@ from fiveboro.generator.world.app_clients import NETWORK, USUAL_ERROR_BPS, bot_c
 from fiveboro.generator.world.mealtimes import waking_instant
 
 # Sessions for each order, before those that could not have happened are dropped.
-_SECOND_VISITS, _BROWSERS, _VISITORS, _BOTS = 0.45, 0.9, 0.42, 0.1
+_SECOND_VISITS, _BROWSERS, _VISITORS, _BOTS = 0.45, 0.9, 0.39, 0.1
+# A few visitors who cannot make up their minds come back as often as a crawler does.
+_VISITS_IN_A_DAY = {1: 960, 2: 20, 3: 8, 4: 5, 5: 4, 6: 3}
 # By platform id: iOS users are the least given to looking without buying.
 _IDLENESS = {1: 0.68, 2: 0.88, 3: 1.0}
 _QUIET_SECONDS = 5 * MINUTE
@@ -75,8 +77,9 @@ def idle_visits(
     first_bot = len(app_clients) - 2 * size.accounts + 1
     first_visitor = first_bot + bot_count(size)
     visitor = (roll.uniform("visitor") ** 1.5 * (len(app_clients) - first_visitor)).cast(pl.Int64) + first_visitor
-    visitors = arrivals(days, _VISITORS, dice).with_columns(
-        client_id=visitor, started_at=waking_instant(col.day, roll.uniform("visitor's hour"))
+    visitors = arrivals(days, _VISITORS, dice).with_columns(client_id=visitor)
+    visitors = repeated(visitors, roll.choice("visits", _VISITS_IN_A_DAY), "visit").with_columns(
+        started_at=waking_instant(col.day, dice.by("day", "nth", "visit").uniform("visitor's hour"))
     )
     bots = arrivals(days, _BOTS, dice).with_columns(
         client_id=roll.between("bot", first_bot, first_visitor - 1),
@@ -85,7 +88,14 @@ def idle_visits(
     )
     frame = stack(again, thwarted, _browsers(arrivals(days, _BROWSERS, dice), app_audience, roll), visitors, bots)
     frame = attach(
-        frame.drop("nth"), app_clients, "client_id", "linked_at", "platform_id", "update_lag", "is_bot", home="zone_id"
+        frame.drop("nth", "visit"),
+        app_clients,
+        "client_id",
+        "linked_at",
+        "platform_id",
+        "update_lag",
+        "is_bot",
+        home="zone_id",
     )
     visit = dice.by("client_id", "started_at")
     happens = col.store_id.is_not_null() | visit.chance("idles", col.platform_id.replace_strict(_IDLENESS))

@@ -12,6 +12,8 @@ from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.engine.plan import Chunk
 from fiveboro.generator.world.manners import with_manners
 
+_ABOUT_FOOD = ["missing_item", "wrong_item", "food_quality"]
+
 
 @fact
 def orders(cooking: Frame, deliveries: Frame, manners: Frame, dice: Dice) -> Frame:
@@ -30,16 +32,26 @@ def orders(cooking: Frame, deliveries: Frame, manners: Frame, dice: Dice) -> Fra
 
 @fact
 def tip_changes(orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
-    """A let-down customer may cut the tip. Others add to it, and a few do so twice."""
+    """A let-down customer may cut the tip, and then relent. Others add to it, and a few do so twice."""
     order, roll = dice.by("order_key"), dice.by("order_key", "nth")
-    delivered = orders.drop_nulls("delivered_at")
+    delivered = orders.select(
+        *("order_id", "order_key", "account_id", "method_id", "day", "delivered_at"),
+        *("complaint", "seconds_late", "tip_cents", "generosity"),
+    ).drop_nulls("delivered_at")
     is_unhappy = col.complaint.is_not_null() | (col.seconds_late > 10 * MINUTE)
     cuts = delivered.filter(col.tip_cents > 0, order.chance("cuts", when(is_unhappy).then(0.2).otherwise(0.01)))
     cuts = cuts.with_columns(nth=0, change_cents=-col.tip_cents // order.choice("cut by", {1: 7, 2: 3}))
-    happy = delivered.filter(~is_unhappy, order.chance("adds", 0.03 * col.generosity))
+    relents = cuts.filter(is_unhappy, order.chance("relents", 0.15)).with_columns(
+        nth=3, change_cents=-col.change_cents // 2
+    )
+    # A kitchen's mistake is not held against the courier.
+    spares_courier = ~is_unhappy | (col.complaint.is_in(_ABOUT_FOOD) & (col.seconds_late <= 0))
+    happy = delivered.filter(spares_courier, order.chance("adds", 0.03 * col.generosity))
     raises = repeated(happy, order.choice("times", {1: 92, 2: 8}), "nth").with_columns(col.nth + 1)
     raises = raises.with_columns(change_cents=roll.choice("added", {100: 25, 200: 35, 300: 25, 500: 15}))
-    frame = ordered(stack(cuts, raises), "order_id", "nth").with_columns(wait=60 + roll.about("wait", 40 * MINUTE, 1.4))
+    frame = ordered(stack(cuts, raises, relents), "order_id", "nth").with_columns(
+        wait=60 + roll.about("wait", 40 * MINUTE, 1.4)
+    )
     frame = frame.select(
         "order_id",
         "account_id",
@@ -69,7 +81,7 @@ def ratings(orders: Frame, manners: Frame, chunk: Chunk, dice: Dice) -> Frame:
         raters.with_columns(is_courier=False),
         raters.filter(~col.is_pickup, order.chance("courier too", 0.6)).with_columns(is_courier=True),
     )
-    about_food = col.complaint.is_in(["missing_item", "wrong_item", "food_quality"]).fill_null(False)
+    about_food = col.complaint.is_in(_ABOUT_FOOD).fill_null(False)
     lateness = (col.seconds_late / (15 * MINUTE)).clip(0, 2.5)
     for_courier = lateness + 2.5 * (has_complaint & ~about_food)
     penalty = when(col.is_courier).then(for_courier).otherwise(0.4 * lateness + 2.4 * about_food + 0.8 * has_complaint)

@@ -9,6 +9,7 @@ from fiveboro.generator.engine.frames import Frame, numbered, repeated
 from fiveboro.generator.engine.plan import Size
 
 _TERM_DAYS = 91
+_LEAST_BUDGET_CENTS = 200
 
 
 @fact
@@ -26,9 +27,13 @@ def ad_campaigns(stores: Frame, size: Size, dice: Dice) -> Frame:
         col.start_day < col.closed_day.clip(upper_bound=LAST_DAY),
     )
     daily_orders = col.popularity * size.orders / size.stores / 366
+    # Every fourth advertiser, from the busiest down, never raises the least budget that the form allows.
+    keeps_least_budget = col.popularity.rank("dense", descending=True) % 4 == 1
     terms = terms.with_columns(
         bid_cents=(store.skewed("bid", 47, 0.25) * roll.uniform("rebid", 0.9, 1.1)).cast(int) * 5,
-        daily_budget_cents=(roll.about("budget", daily_orders * 0.25, 0.5) + 1) * 500,
+        daily_budget_cents=when(keeps_least_budget)
+        .then(_LEAST_BUDGET_CENTS)
+        .otherwise((roll.about("budget", daily_orders * 0.25, 0.5) + 1) * 500),
         created_at=roll.time_on("created", col.start_day - roll.between("notice", 1, 2)),
         managed_by=when(col.brand_type == "chain")
         .then(store.choice("manager", {"account_manager": 7, "store": 3}))
