@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import DAY, HOUR, MINUTE, instant_at, month_start, period_of
+from fiveboro.generator.engine.clock import DAY, HOUR, LAST_DAY, MINUTE, instant_at, month_start, period_of
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, joined, numbered, stack
@@ -50,9 +50,12 @@ def journals(subledger_totals: Frame, manual_journals: Frame, calendar: Frame, d
 
 def _remembered(accruals: Frame, dice: Dice) -> Frame:
     """One of those that are forgotten is copied for a later month, with its box still unticked."""
-    frame = accruals.with_columns(luck=dice.by("draft_id").uniform("forgotten")).sort("luck")
-    copied = frame.filter(pl.len().over("debit_id") > 1).filter(col.debit_id == col.debit_id.first()).head(2)
-    frame = frame.sort(~col.draft_id.is_in(copied["draft_id"].implode()), "luck")
+    frame = accruals.with_columns(luck=dice.by("draft_id").uniform("forgotten"))
+    # The year's end is checked with more care.
+    frame = frame.sort(col.day == LAST_DAY, "luck")
+    copied = frame.filter(col.day < LAST_DAY).filter(pl.len().over("debit_id") > 1)
+    copied = copied.filter(col.debit_id == col.debit_id.first()).head(2)
+    frame = frame.sort(~col.draft_id.is_in(copied["draft_id"].implode()), maintain_order=True)
     return frame.slice(min(_FORGOTTEN_REVERSALS, len(frame) // 4))
 
 

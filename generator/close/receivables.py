@@ -22,7 +22,7 @@ def company_bills(company_invoice_parts: Frame, companies: Frame, dice: Dice) ->
     terms = "service_fee_bps", "payment_terms_days", "slowness_days", "habit", "lapse_month"
     months = attach(months, companies, "company_id", *terms)
     months = months.with_columns(fee_cents=share(col.allowances_cents, col.service_fee_bps), issued_at=INVOICED_AT)
-    is_waived = roll.chance("waived", 0.03 + 1.5 * col.troubled / col.orders)
+    is_waived = col.habit.eq_missing("haggles") | roll.chance("waived", 0.03 + 1.5 * col.troubled / col.orders)
     # The first invoice after another has gone a month overdue is a warning, on short terms.
     is_warning = (col.habit == "arrears") & (col.month == month_start(col.lapse_month, 2))
     days_to_pay = when(is_warning).then(_WARNING_TERMS_DAYS).otherwise("payment_terms_days")

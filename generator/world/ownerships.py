@@ -41,7 +41,7 @@ def _group_purchases(history: Frame, dice: Dice) -> Frame:
     deal = dice.by("deal")
     is_steady = (col.live_day < FIRST_DAY) & (col.closed_day == NEVER) & (col.version == 0)
     steady = history.filter(is_steady.all().over("kitchen"))
-    hosts = steady.filter(col.store_id == col.kitchen_store_id, col.popularity > 0.6, brand_type="independent")
+    hosts = steady.filter(col.store_id == col.kitchen_store_id, col.popularity > 0.9, brand_type="independent")
     hosts = hosts.with_columns(luck=dice.by("kitchen").uniform("bought")).select(
         "kitchen", "borough_id", deal=col.luck.rank("ordinal").over("borough_id").cast(pl.Int64)
     )
@@ -52,7 +52,7 @@ def _group_purchases(history: Frame, dice: Dice) -> Frame:
         "store_id",
         owner_key=-col.deal,
         effective_from=signed_day,
-        recorded_at=deal.time_on("heard", signed_day + deal.between("delay", 25, 50)),
+        recorded_at=deal.time_on("heard", signed_day + deal.between("delay", 22, 38)),
     )
 
 

@@ -18,6 +18,7 @@ _HABITS = [
     (5, "cent_short", 15, 0, None, None),
     (6, "last_day", 15, 30, None, None),
     (7, "steady", 28, 20, None, None),
+    (12, "haggles", 30, -2, None, None),
     (13, "steady", 28, 0, 9, None),
     (14, "cent_short", 15, 0, 10, None),
 ]

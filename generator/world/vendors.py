@@ -63,7 +63,9 @@ def vendor_records(suppliers: Frame, calendar: Frame, dice: Dice) -> Frame:
     """A clerk who cannot find a firm sets it up again."""
     firm, record = dice.by("supplier_id"), dice.by("vendor_id")
     billers = suppliers.filter(col.billing.is_in(["weekly", "monthly", "usage"]))
-    again = billers.filter(firm.uniform("lost").rank("ordinal") <= len(billers) // 2).with_columns(
+    # A firm that bills every week gives the most chances for it.
+    luck = firm.uniform("lost") - (col.billing == "weekly")
+    again = billers.filter(luck.rank("ordinal") <= len(billers) // 2).with_columns(
         created_at=firm.time_on("again", banking_day_from(calendar, firm.between("day", FIRST_DAY, FIRST_DAY + 170)))
     )
     records = stack(suppliers, again).select("supplier_id", "created_at")
