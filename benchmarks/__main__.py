@@ -4,12 +4,13 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from benchmarks import at_scale, comparing, first_run, generated, generation, grading, proxy, rewards
+from benchmarks import at_scale, comparing, first_run, generated, generation, grading, proxy, rewards, what_if
 
 USUAL = {
     "compare": comparing.beside_sets,
     "tpchgen": generation.beside_tpchgen,
     "workers": generation.two_workers,
+    "what-if": what_if.beside_generate,
     "large": generation.ten_times,
     "grading": grading.beside_duckdb,
     "rewards": rewards.beside_duckdb,

@@ -45,7 +45,8 @@ def cost_of(*command: object) -> Cost:
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
-            time.sleep(0.2)
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.2)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, list(map(str, command)))
     return Cost(time.perf_counter() - started, peak)

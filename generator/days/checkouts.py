@@ -115,6 +115,8 @@ def checkouts(
     )
     frame = frame.with_columns(tax_cents=pl.sum_horizontal(f"{name}_tax_cents" for name in SALES_TAX))
     total = taxable - col.platform_discount_cents + col.tax_cents + col.tip_cents
+    rounds_up = (col.tip_cents > 0) & ~col.is_preset_tip & roll.chance("rounds up", 0.4)
+    frame = frame.with_columns(col.tip_cents + rounds_up * (-total % 500))
     food = col.subtotal_cents - col.store_discount_cents - col.platform_discount_cents
     allowance = pl.min_horizontal(share(food, col.covered_bps), "allowance_cap_cents").fill_null(0)
     frame = frame.with_columns(total_cents=total, corporate_cents=allowance)

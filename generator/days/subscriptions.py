@@ -42,7 +42,9 @@ def membership_bills(
     bills = attach(bills, habits, "account_id", "^.*_method_id.*$").with_columns(
         attempted_at=col.occurred_at - CAPTURE_SECONDS, is_paid=col.event != "payment_failed"
     )
-    has_switched = (col.second_method_id_at < col.attempted_at) & dice.by("account_id").chance("new card", 0.65)
+    # A declined bill is most often put right with the other card.
+    prefers_second = dice.by("account_id").chance("new card", 0.65) | (col.event == "recovered")
+    has_switched = (col.second_method_id_at < col.attempted_at) & prefers_second
     return chunk.numbered(bills, "billing_attempt_id").with_columns(
         method_id=when(has_switched).then("second_method_id").otherwise("first_method_id"),
         term_first_day=when(col.is_paid).then("day"),

@@ -32,6 +32,7 @@ class Mailings:
             np.stack([array(people, f"{channel}_{step}") for channel in MESSAGE_CHANNELS], axis=1)
             for step in ("withdrawn", "renewed")
         )
+        self._bad_email_until = array(people, "bad_email_until")
         self._muted = [memory.email_muted_until, memory.push_muted_until, memory.sms_muted_until]
         # When the day's message went to each person, or 0.
         self._sent_at = np.zeros(len(people), dtype=np.int32)
@@ -63,7 +64,7 @@ class Mailings:
 
         luck = luck[rows]
         seconds = np.where(luck.chance("dinner", 0.42), _DINNER_SEND, _LUNCH_SEND)
-        arrives = ~luck.chance("bounces", 0.015)
+        arrives = ~luck.chance("bounces", np.where((channel == 0) & (day <= self._bad_email_until[rows]), 0.6, 0.005))
         fatigue = memory.fatigue[rows].astype(np.float64)
         lift = scenario.message_lift * _CHANNEL_LIFTS[channel] * np.exp(-scenario.message_wear * fatigue)
         memory.nudge[rows] += lift * self._attention[rows] * (arrives & ~is_offer)

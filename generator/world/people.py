@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from polars import col, when
 
-from fiveboro.generator.engine.clock import FIRST_DAY, NEVER
+from fiveboro.generator.engine.clock import FIRST_DAY, NEVER, business_day
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined
@@ -22,6 +22,7 @@ def people(
     mailing_list: Frame,
     account_arms: Frame,
     gift_cards: Frame,
+    contact_points: Frame,
     territories: Frame,
     territory_demand: Frame,
     dice: Dice,
@@ -48,14 +49,18 @@ def people(
     frame = joined(
         frame, gifts.select("gift_card_id", "face_cents", account_id="recipient_id", gift_day="day"), "account_id"
     )
+    emails = contact_points.filter(channel="email").filter(~col.account_id.is_first_distinct())
+    mended = emails.unique("account_id", keep="first").select("account_id", mended_day=business_day(col.recorded_at))
+    frame = joined(frame, mended, "account_id")
     is_free = col.quitting.is_null()
     thrift = (roll.normal("thrift", 0.55) - 1.2 * col.strength.log()) / np.log(THRIFTS[2] / THRIFTS[1])
     return frame.with_columns(
         col("appetite", "wary_appetite") * when(is_free).then("strength").otherwise(1),
         col.resumed_day.fill_null(NEVER),
         key="account_id",
+        bad_email_until=col.mended_day.fill_null(NEVER) * roll.chance("bad email", 0.03),
         thrift=((thrift.round().clip(-7, 7) + 8) * is_free).cast(pl.Int8),
         attention=(roll.skewed("attention", 1, 0.5) * is_free).cast(pl.Float32),
         irritability=roll.skewed("irritability", 1, 0.7).cast(pl.Float32),
         suspicion=roll.normal("suspicion", 0.45).cast(pl.Float32),
-    ).drop("first_address_id", "second_address_id", "strength")
+    ).drop("first_address_id", "second_address_id", "strength", "mended_day")

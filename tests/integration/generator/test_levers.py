@@ -96,7 +96,8 @@ def winback(store, tables):
     weeks = tables.sql(
         """
         SELECT x, returned('placed', s.account_id, s.day)::INT AS y, returned('without', s.account_id, s.day)::INT AS y0,
-            s.day = min(s.day) OVER (PARTITION BY s.account_id) AND s.day - since < 41 AND orders >= 3 AS is_first,
+            s.day = min(s.day) OVER (PARTITION BY s.account_id) AND s.day - since < 41 AND orders >= 2 AS is_first,
+            ln(orders) AS history,
             (SELECT count(*) FROM sent WHERE is_offer AND account_id = s.account_id AND day = s.day) AS offered,
             (SELECT count(*) FROM sent WHERE is_offer AND account_id = s.account_id AND day - s.day IN (0, 7)) AS offers
         FROM silent AS s
@@ -105,7 +106,7 @@ def winback(store, tables):
     naive = weeks[weeks.offered > 0].y.mean() - weeks[weeks.offered == 0].y.mean()
     cohort = weeks[weeks.is_first]
     treated = cohort[cohort.x == 1]
-    careful, error = np.array(slope("y ~ x", cohort)) / treated.offers.mean()
+    careful, error = np.array(slope("y ~ x + history", cohort)) / treated.offers.mean()
     return Effect(naive, careful, error, (treated.y - treated.y0).mean() / treated.offers.mean())
 
 
