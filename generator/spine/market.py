@@ -96,11 +96,11 @@ class Market:
         placed = self._fulfil(today, rows[passed], _rows(tried, passed), luck[passed], people)
         crowd.rebuff(rows[blocked], luck[blocked])
         self._gate.teach(rows[blocked])
-        counts = {
+        counts: dict[str, float] = {
             "threshold": threshold,
             "fair_threshold": min(threshold, 0) or np.count_nonzero(attempts.nth != ON_SIGNING_UP) / rates.sum(),
             "signups": len(signups),
-            "churned_accounts": np.count_nonzero(memory.last_order_day == day - CHURNED_AFTER_DAYS),
+            "churned_accounts": int(np.count_nonzero(memory.last_order_day == day - CHURNED_AFTER_DAYS)),
         }
         return Trade(placed, _rows(tried, blocked), counts)
 

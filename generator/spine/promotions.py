@@ -13,7 +13,7 @@ _OFF_SEASON = (0, 1.0)
 class Promotions:
     def __init__(self, world: World) -> None:
         self._offer_days = [array(world["store_offers"], bound, NEVER) for bound in ("first_day", "last_day")]
-        self._seasonal = {
+        self._seasonal: dict[int, tuple[int, float]] = {
             day: (promotion["promotion_id"], promotion["comeback_factor_bps"] / 10_000)
             for promotion in world["promotion_lifts"].iter_rows(named=True)
             for day in range(promotion["first_day"], promotion["last_day"] + 1)

@@ -42,7 +42,7 @@ class Storefronts:
         self._elapsed = array(grid, instant_at(col.day, col.half * 1_800) - col.starts_at).reshape(-1, _HALF_HOURS)
 
     def open_for(self, day: int, iso_weekday: int) -> None:
-        """Sets the `curve`, `trading`, each kitchen's `zone`, and `opens` and `closes` in seconds into the business day."""
+        """Sets `curve`, `trading`, each kitchen's `zone`, and `opens` and `closes` in seconds into the day."""
         curve = self.curve = WEEKEND if iso_weekday >= 6 else WEEKDAY
         due = int(self._hours_from.searchsorted(day, side="right"))
         if due > self._applied:

@@ -43,8 +43,8 @@ def changed_policies(policies: Frame, changes: Mapping[str, int | str], day: int
     in_force = frame.filter(col.effective_from <= day).filter(col.parameter.is_last_distinct())
     ahead = stack(in_force.with_columns(effective_from=day), frame.filter(col.effective_from > day))
     is_relative = col.unit == "percent"
-    value = when(is_relative).then(share(col.value, col.setting, 100)).otherwise("setting")
-    ahead = ahead.with_columns(value=value.fill_null(col.value))
+    changed = when(is_relative).then(share(col.value, col.setting, 100)).otherwise("setting")
+    ahead = ahead.with_columns(value=changed.fill_null(col.value))
     return stack(frame.filter(col.effective_from < day), ahead).sort("lever", "scope_id", "effective_from")
 
 

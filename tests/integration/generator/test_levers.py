@@ -75,7 +75,7 @@ def fees(store, tables):
 
 
 def winback(store, tables):
-    """Returns within a fortnight for each offer. Offers go to those who would come back anyway, but not in a holdout."""
+    """Returns within a fortnight for each offer. They go to those who would come back anyway, but not in a holdout."""
     first, last = holdout(tables, "winback_holdout")
     tables.execute(
         """
@@ -83,7 +83,8 @@ def winback(store, tables):
         SELECT account_id, x, due.day, last.day AS since, orders
         FROM (FROM arms, days WHERE isodow(day) = 2 AND day BETWEEN first_date AND last_date - 14) AS due
         ASOF JOIN (
-            SELECT account_id, placed.day + 1 AS day, count(*) OVER (PARTITION BY account_id ORDER BY placed.day) AS orders
+            SELECT account_id, placed.day + 1 AS day,
+                count(*) OVER (PARTITION BY account_id ORDER BY placed.day) AS orders
             FROM placed
         ) AS last USING (account_id, day)
         WHERE due.day - since BETWEEN 20 AND 139;
@@ -95,7 +96,8 @@ def winback(store, tables):
     tables.register("without", rerun.select("account_id", col.day.cast(pl.Int32).cast(pl.Date)).to_arrow())
     weeks = tables.sql(
         """
-        SELECT x, returned('placed', s.account_id, s.day)::INT AS y, returned('without', s.account_id, s.day)::INT AS y0,
+        SELECT x, returned('placed', s.account_id, s.day)::INT AS y,
+            returned('without', s.account_id, s.day)::INT AS y0,
             s.day = min(s.day) OVER (PARTITION BY s.account_id) AND s.day - since < 41 AND orders >= 2 AS is_first,
             ln(orders) AS history,
             (SELECT count(*) FROM sent WHERE is_offer AND account_id = s.account_id AND day = s.day) AS offered,

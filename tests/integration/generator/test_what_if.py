@@ -58,7 +58,8 @@ TOTALS = {
         SELECT ends_on, amount_cents / 100
         FROM earn_quest_awards JOIN earn_quest_enrollments USING (enrollment_id) JOIN earn_quests USING (quest_id)""",
     "ad_spend": """
-        SELECT spend_date, arg_max(spend_micros, version) / 1e6 FROM mkt_daily_spend JOIN mkt_campaigns USING (campaign_id)
+        SELECT spend_date, arg_max(spend_micros, version) / 1e6
+        FROM mkt_daily_spend JOIN mkt_campaigns USING (campaign_id)
         WHERE objective = 'acquisition' GROUP BY campaign_id, spend_date""",
     "fraud_losses": "SELECT day, amount FROM placed JOIN frauds USING (order_id)",
 }
