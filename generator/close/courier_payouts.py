@@ -3,11 +3,12 @@
 import polars as pl
 from polars import col, lit, when
 
+from fiveboro.generator.close.courier_bounces import with_destination
 from fiveboro.generator.close.courier_pay import WEEK
 from fiveboro.generator.engine.clock import DAY, HOUR, MINUTE, business_day, instant_at, wall_clock
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, numbered, stack
+from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, stack
 from fiveboro.generator.engine.ledger import booking
 from fiveboro.generator.world.banking_days import banking_day_after
 
@@ -17,18 +18,25 @@ _EARNINGS = ("trip_pay_cents", "tip_cents", "quest_cents", "top_up_cents")
 
 
 @fact
-def courier_cashouts(courier_days: Frame, calendar: Frame, dice: Dice) -> Frame:
-    """After a day's work, a courier may draw the week's fares so far, unless something taken back is still owed."""
+def courier_cashouts(
+    courier_days: Frame, courier_time_days: Frame, courier_pay_periods: Frame, calendar: Frame, dice: Dice
+) -> Frame:
+    """After a day's work, a courier may draw the week's fares so far, unless something taken back is still owed.
+
+    Some do so by habit. Anyone whose week has so far paid less than the minimum is short of money, and likely to.
+    """
     roll = dice.by("courier_id", "day")
-    frame = courier_days.with_columns(
+    frame = joined(courier_days, courier_time_days.select("courier_id", "day", "trip_seconds"), "courier_id", "day")
+    frame = attach(frame, courier_pay_periods, "pay_period_id", "minimum_hourly_cents").with_columns(
+        seconds=col.trip_seconds.fill_null(0).cum_sum().over(WEEK),
         extras=(col.tip_cents + col.correction_cents).cum_sum().over("courier_id"),
         fares=col.fare_cents.cum_sum().over(WEEK),
     )
     was_clear = (col.extras == col.extras.cum_max().clip(0)).shift(fill_value=True).over("courier_id")
     habit = dice.by("courier_id").choice("habit", {0.0: 45, 0.1: 25, 0.6: 30})
-    frame = frame.filter(
-        was_clear, col.taken_back_cents == 0, col.fare_cents >= _LEAST_CASHOUT_CENTS, roll.chance("draws", habit)
-    )
+    is_short = col.fares * HOUR < col.seconds * col.minimum_hourly_cents
+    draws = roll.chance("draws", when(is_short).then(0.75).otherwise(habit))
+    frame = frame.filter(was_clear, col.taken_back_cents == 0, col.fare_cents >= _LEAST_CASHOUT_CENTS, draws)
     frame = frame.with_columns(requested_at=col.finished_at + MINUTE + roll.about("wait", 12 * MINUTE, 0.9))
     frame = frame.filter(business_day(col.requested_at) == col.day).select(
         *WEEK,
@@ -53,7 +61,7 @@ def courier_statements(
 ) -> Frame:
     """`due_cents` is sent in the next period. If it comes back it is sent again, so work leaves two more statements."""
     frame = stack(
-        courier_earning_weeks.drop("trips"),
+        courier_earning_weeks,
         courier_top_ups.select(*WEEK, top_up_cents="amount_cents"),
         courier_cashouts.select(*WEEK, cashed_out_cents="amount_cents"),
         *(courier_earning_weeks.select("courier_id", col.pay_period_id + later) for later in (1, 2)),
@@ -66,7 +74,7 @@ def courier_statements(
         issued_at=col.closed_at + HOUR,
         sent_at=instant_at(col.pay_date, 11 * HOUR),
     )
-    frame = _with_destination(frame, courier_bank_accounts, dice)
+    frame = with_destination(frame, courier_bank_accounts, dice)
 
     def before(value: pl.Expr) -> pl.Expr:
         return when(col.courier_id == col.courier_id.shift()).then(value.shift()).otherwise(0)
@@ -84,21 +92,6 @@ def courier_statements(
     )
     has_moved = pl.any_horizontal(col(*_EARNINGS, "cashed_out_cents", "paid_out_cents") != 0)
     return numbered(frame.filter(has_moved), "statement_id", "pay_period_id", "courier_id")
-
-
-def _with_destination(weeks: Frame, accounts: Frame, dice: Dice) -> Frame:
-    """An account that is replaced days after a payout had often been closed. No two payouts in a row come back."""
-    roll = dice.by(*WEEK)
-    accounts = accounts.sort("added_at", "bank_account_id").select(
-        "courier_id", "bank_account_id", "added_at", replaced_at=col.added_at.shift(-1).over("courier_id")
-    )
-    frame = weeks.sort(WEEK).join_asof(
-        accounts, left_on="sent_at", right_on="added_at", by="courier_id", check_sortedness=False
-    )
-    is_closed = (col.replaced_at - col.sent_at).is_between(DAY, 6 * DAY) & roll.chance("closed", 0.6)
-    other_reason = when(roll.chance("refused", 0.01)).then(roll.pick("why", ["account_frozen", "name_mismatch"]))
-    frame = frame.with_columns(return_reason=when(is_closed).then(lit("account_closed")).otherwise(other_reason))
-    return frame.with_columns(when(col.return_reason.shift().over("courier_id").is_null()).then("return_reason"))
 
 
 @fact

@@ -72,11 +72,13 @@ def december_plan(
 
 
 def _trading(neighborhoods: Frame, size: Size, dice: Dice) -> Frame:
-    """Planning ratios, times a guess at the year's orders that leans to hope."""
+    """Planning ratios, times a guess at the year's orders that leans to hope. Nobody plans the smallest segment."""
     ratios = literal("account cost_center product_line is_local order_cents", _RATIOS)
     boroughs = neighborhoods.group_by("borough_id", maintain_order=True).agg(col.demand.sum())
     boroughs = boroughs.select("borough_id", part=col.demand / col.demand.sum())
-    frame = stack(ratios.filter("is_local").join(boroughs, how="cross"), ratios.filter(~col.is_local))
+    local = ratios.filter("is_local").join(boroughs, how="cross")
+    local = local.filter((col.product_line != "pickup") | (col.part > col.part.min()))
+    frame = stack(local, ratios.filter(~col.is_local))
     orders = dice.by(col.account * 0).skewed("orders", 1.02 * size.orders, 0.03)
     return frame.with_columns(cents=col.order_cents * orders * col.part.fill_null(1))
 

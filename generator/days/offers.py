@@ -54,11 +54,22 @@ def _asked(searches: Frame, trips: Frame) -> Frame:
 
 
 @fact
-def refusals(offered_trips: Frame, delivery_requests: Frame, trips: Frame, size: Size, dice: Dice) -> Frame:
-    """Long trips are turned down more often, and boosted ones less. A search that fails goes on for many rounds."""
+def refusals(
+    offered_trips: Frame, reassignments: Frame, delivery_requests: Frame, trips: Frame, size: Size, dice: Dice
+) -> Frame:
+    """Long trips are turned down more often, and boosted ones less. A search that fails goes on for many rounds.
+
+    A delivery that was given back had a search before its first acceptance too.
+    """
     reluctance = (col.distance_m / 2_000).sqrt() * (1 + (col.courier_delay > 0)) * (1 - 0.4 * (col.boost_cents > 0))
     wanted = dice.by("trip_id").about("refusals", 2.6 * reluctance, 0.8).clip(0, _MOST_REFUSALS)
     carried = offered_trips.with_columns(wanted=wanted, until_at=col.accepted_at - _TURN)
+    given_back = reassignments.select(
+        *(*_OFFER, "area_id", "planned_at", "to_courier_id"),
+        courier_id="from_courier_id",
+        wanted=dice.by("trip_id").between("refused first", 0, 2),
+        until_at=col.from_at - 2,
+    )
     failed = repeated(delivery_requests.filter(cancel_reason="no_courier"), 10, "round").select(
         *("delivery_id", "distance_m", "day"),
         area_id=dispatch_area(size),
@@ -67,10 +78,11 @@ def refusals(offered_trips: Frame, delivery_requests: Frame, trips: Frame, size:
         planned_at="requested_at",
         until_at=col.cancelled_at - 5 - col.round * 2 * MINUTE,
     )
-    searches = stack(carried, failed).with_columns(
+    searches = stack(carried, given_back, failed).with_columns(
         col.wanted.clip(0, ((col.until_at - col.planned_at) // _TURN).clip(0))
     )
     frame = _asked(searches.filter(col.wanted > 0).with_columns(from_at=col.until_at - col.wanted * _TURN), trips)
+    frame = frame.filter(col.asked_id.ne_missing(col.to_courier_id))
     row = pl.int_range(pl.len())
     frame = frame.with_columns(turn=row - when(col.search.is_first_distinct()).then(row).forward_fill())
     frame = frame.filter(col.turn < col.wanted).with_columns(offered_at=col.until_at - (col.turn + 1) * _TURN)

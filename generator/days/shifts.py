@@ -13,6 +13,7 @@ from fiveboro.generator.engine.frames import Frame, attach, joined, stack
 from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.engine.plan import SCALES, Chunk, Size
 from fiveboro.generator.world.calendar import PAY_RISE_DAY
+from fiveboro.generator.world.manners import with_manners
 
 _LONGEST_BREAK = 6 * HOUR
 _LONGEST_PAUSE = HOUR
@@ -80,11 +81,11 @@ def _first_of_chain(links: Frame) -> pl.Series:
 
 
 @fact
-def workdays(chained_trips: Frame, couriers: Frame, accounts: Frame, size: Size, dice: Dice) -> Frame:
+def workdays(chained_trips: Frame, couriers: Frame, accounts: Frame, manners: Frame, size: Size, dice: Dice) -> Frame:
     """The day's longest stretches of work go to its most eager couriers, after colluders have taken their pick."""
     frame = chained_trips.group_by("workday", "day", "borough_id").agg(busy=(col.free_at - col.online_at).sum())
     roster = _roster(couriers, frame.select("day", "borough_id").unique(), size, dice)
-    arranged = _arranged(chained_trips, roster, accounts, dice)
+    arranged = _arranged(chained_trips, roster, accounts, manners, dice)
     in_line = pl.int_range(pl.len()).over("day", "borough_id")
     frame = ordered(frame.join(arranged, on="workday", how="anti"), "day", "borough_id", -col.busy, "workday")
     roster = roster.join(arranged, on=["day", "courier_id"], how="anti", maintain_order="left")
@@ -105,7 +106,7 @@ def _roster(couriers: Frame, days: Frame, size: Size, dice: Dice) -> Frame:
     return frame.select("day", "borough_id", "courier_id", "partner_group_id")
 
 
-def _arranged(trips: Frame, roster: Frame, accounts: Frame, dice: Dice) -> Frame:
+def _arranged(trips: Frame, roster: Frame, accounts: Frame, manners: Frame, dice: Dice) -> Frame:
     """A colluder works the stretch in which a partner's order falls, above all when the partner means to claim."""
     shared, claim = ("workday", "day", "borough_id"), ("order_id", "order_key", "account_id", "is_false_claim")
     carried = stack(
@@ -114,7 +115,8 @@ def _arranged(trips: Frame, roster: Frame, accounts: Frame, dice: Dice) -> Frame
     )
     carried = attach(carried, accounts, "account_id", partner_group_id="group_id")
     frame = carried.join(roster.drop_nulls("partner_group_id"), on=["day", "borough_id", "partner_group_id"])
-    frame = frame.filter(dice.by("order_key").chance("arranged", when(col.is_false_claim).then(0.95).otherwise(0.4)))
+    odds = when(col.is_false_claim).then("arranges").otherwise(0.4)
+    frame = with_manners(frame, manners, "arranges").filter(dice.by("order_key").chance("arranged", odds))
     frame = ordered(frame, ~col.is_false_claim, "order_id", "workday").filter(col.workday.is_first_distinct())
     return frame.unique(["day", "courier_id"], keep="first", maintain_order=True).select("workday", "day", "courier_id")
 
