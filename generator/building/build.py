@@ -10,15 +10,12 @@ from fiveboro.generator.building.mend import mend
 from fiveboro.generator.building.occupant import Occupant, parsed_seed
 from fiveboro.generator.building.seal import is_sound
 from fiveboro.generator.building.site import Site
-from fiveboro.generator.engine.plan import Size
+from fiveboro.generator.engine.plan import DATA_VERSION, Size
 from fiveboro.runtime.errors import FiveboroError, UsageError
 from fiveboro.runtime.jobs.files import owned
 from fiveboro.runtime.jobs.progress import notify
 from fiveboro.warehouse.storage.manifest import FORMAT_VERSION, SEAL, Manifest
 from fiveboro.warehouse.storage.store import generate_command
-
-# Raise this whenever a seed yields different data.
-DATA_VERSION = 6
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from fiveboro.generator.engine.ordering import count_up_to, ordered
@@ -125,4 +124,5 @@ def _rows_by_id(wanted: pl.Series, ids: pl.Series) -> pl.Series | None:
     if np.count_nonzero(slots >= 0) < len(known):
         raise ValueError(f"Two rows have the same {ids.name}")
     rows = slots.take((wanted - (least - 1)).fill_null(0).to_numpy(), mode="clip")
-    return pl.Series(pa.array(rows, mask=rows < 0))
+    found = pl.Series(rows)
+    return pl.select(pl.when(found >= 0).then(found)).to_series()

@@ -10,6 +10,8 @@ from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY
 from fiveboro.generator.engine.frames import Frame, numbered
 from fiveboro.runtime.errors import UsageError
 
+# Raise this whenever a seed yields different data.
+DATA_VERSION = 6
 SCALES = {"tiny": 20_000, "small": 200_000, "medium": 2_000_000, "large": 20_000_000, "full": 81_000_000}
 FEWEST_ORDERS, MOST_ORDERS = 1_000, 1_000_000_000
 CHUNK_ORDERS = 250_000

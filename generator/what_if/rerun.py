@@ -6,12 +6,11 @@ from datetime import date
 import polars as pl
 from polars import col, when
 
-from fiveboro.generator.building.build import DATA_VERSION
 from fiveboro.generator.building.occupant import readable
 from fiveboro.generator.engine.clock import FIRST_DAY, as_date, day_number
 from fiveboro.generator.engine.facts import Stage, produce, recipes
 from fiveboro.generator.engine.frames import Frame, joined
-from fiveboro.generator.engine.plan import CHUNK_ORDERS, Chunk, Size
+from fiveboro.generator.engine.plan import CHUNK_ORDERS, DATA_VERSION, Chunk, Size
 from fiveboro.generator.engine.scenario import scenario_of
 from fiveboro.generator.spine.year import Year
 from fiveboro.generator.what_if.changes import changed_policies, people_won

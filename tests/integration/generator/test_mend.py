@@ -13,9 +13,9 @@ import pytest
 import fiveboro
 from fiveboro import FiveboroError
 from fiveboro.generator.building import construction, seal
-from fiveboro.generator.building.build import DATA_VERSION
 from fiveboro.generator.building.site import Receipt
 from fiveboro.generator.engine.dice import Dice
+from fiveboro.generator.engine.plan import DATA_VERSION
 from fiveboro.runtime.jobs.files import owned, write_atomically
 from fiveboro.warehouse.schema import declarations
 from fiveboro.warehouse.storage.manifest import TABLES, TRUTH, part_path
