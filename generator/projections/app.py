@@ -5,9 +5,9 @@ from polars import col, lit, when
 
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import projection
-from fiveboro.generator.engine.frames import Frame, attach
+from fiveboro.generator.engine.frames import Frame, attach, counting
 from fiveboro.generator.engine.ordering import ordered
-from fiveboro.generator.engine.plan import Chunk
+from fiveboro.generator.engine.plan import Chunk, Size
 
 _EVENT = pl.Enum(
     ["session_start", "search", "store_view", "checkout_started", "checkout_error", "quote_shown", "order_placed"]
@@ -58,6 +58,7 @@ def app_events(
     shopping_carts: Frame,
     app_quotes: Frame,
     chunk: Chunk,
+    size: Size,
     dice: Dice,
 ) -> Frame:
     """A phone with a poor signal sends an event late, or sends it again."""
@@ -65,10 +66,14 @@ def app_events(
     bought = ordered(checkouts.drop_nulls("order_id"), "order_id")
     quotes = attach(app_quotes, bought, "order_id", "session_id", "cart_id")
     failed = checkouts.drop_nulls("error_code").with_columns(failed_at=col.checkout_at + 2, code=_quoted("error_code"))
+    # Payloads that take few values are each spelt out once.
+    entries = app_visits.select(col.entry.unique())
+    of_entry = entries.select(entry=_quoted("entry")).select(_json("entry")).to_series()
+    of_store = counting("store_id", 0, size.stores).select(_json("store_id")).to_series()
     steps = (
-        (app_visits.with_columns(entry=_quoted("entry")), "started_at", _json("entry")),
+        (app_visits, "started_at", col.entry.replace_strict(entries["entry"], of_entry)),
         (store_searches, "searched_at", _json("search_id")),
-        (page_views, "viewed_at", _json("store_id")),
+        (page_views, "viewed_at", lit(of_store).gather(col.store_id)),
         (checkouts.drop_nulls("checkout_at"), "checkout_at", _json("cart_id")),
         (failed, "failed_at", _json("cart_id", "code")),
         (quotes, "shown_at", _json("quote_id")),
