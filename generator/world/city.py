@@ -32,10 +32,10 @@ def catalog(name: str) -> dict[str, Any]:
 
 
 def road_metres(origin: str, destination: str) -> pl.Expr:
-    """The distance along a street grid between two pairs of columns, named by their prefixes."""
+    """The distance along a street grid, to 10 metres, between two pairs of columns named by their prefixes."""
     north = (col(f"{origin}latitude") - col(f"{destination}latitude")).abs() * 111_000
     east = (col(f"{origin}longitude") - col(f"{destination}longitude")).abs() * 84_000
-    return (north + east + 150).cast(pl.Int64)
+    return (north + east + 155).cast(pl.Int64) // 10 * 10
 
 
 def ride_seconds(metres: pl.Expr) -> pl.Expr:
