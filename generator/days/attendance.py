@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import HOUR, MINUTE, month_start
+from fiveboro.generator.engine.clock import FIRST_DAY, HOUR, MINUTE, month_start
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact, summary
 from fiveboro.generator.engine.frames import Frame, attach, in_force, joined, repeated, stack, totals
@@ -54,6 +54,9 @@ def worked_shifts(
     frame = with_courier_habits(frame, courier_conduct, "rents", "own_phone", "spare_phone")
     frame = frame.with_columns(is_rented_out=roll.chance("rented", col.rents))
     is_other = roll.chance("other phone", when(col.is_rented_out).then("own_phone").otherwise("spare_phone"))
+    # Anyone's phone may be away for repair for a few days.
+    courier = dice.by("courier_id")
+    is_other |= (col.day - FIRST_DAY - courier.between("broke", 0, 700)).is_between(0, courier.between("repair", 1, 5))
     frame = frame.with_columns(
         nth=when(is_other & (col.nth > 0)).then(roll.between("which", 0, col.nth - 1)).otherwise("nth")
     )

@@ -91,7 +91,7 @@ def _routine_logins(app_visits: Frame, app_clients: Frame, dice: Dice) -> Frame:
 def _on_old_phones(firsts: Frame, probes: Frame, app_audience: Frame, app_clients: Frame, dice: Dice) -> Frame:
     """Some who set up a new phone first try the old one, and some whom we warn of guessing reset their password."""
     roll = dice.by("account_id", "at")
-    checks = firsts.filter("is_moving", roll.chance("checks", 0.6))
+    checks = firsts.filter("is_moving", roll.chance("checks", 0.75))
     warned = probes.filter(col.failures >= 4, col.day < LAST_DAY - 1, roll.chance("heeds", 0.2))
     warned = attach(warned, app_audience, "account_id", "stopped_day").filter(col.day + 2 < col.stopped_day)
     frame = stack(

@@ -90,8 +90,14 @@ def account_attributes(accounts: Frame, dice: Dice) -> Frame:
     door = opened.filter(roll.chance("door", 0.45)).with_columns(attribute=lit("leave_at_door"))
     day = col.opened_day + roll.between("door changed", 5, 400)
     changed = door.filter(roll.chance("door changes", 0.25), day < col.stopped_day)
+    switch_day = col.opened_day + roll.between("language changed", 1, 200)
+    switched = opened.filter(roll.chance("language changes", 0.04), switch_day < col.stopped_day).with_columns(
+        value=when(language == "en").then(lit("es")).otherwise(lit("en")),
+        recorded_at=roll.time_on("language at", switch_day),
+    )
     return stack(
         opened.with_columns(attribute=lit("language"), value=language),
+        switched.with_columns(attribute=lit("language")),
         opened.filter(roll.chance("birthday", 0.3)).with_columns(
             attribute=lit("birth_year"), value=(2003 - roll.about("age", 11, 0.6).clip(0, 60)).cast(str)
         ),

@@ -36,6 +36,7 @@ def first_and_second(accounts: Frame, key: str, probability: pl.Expr | float, du
         "stopped_day",
         "role",
         "group_id",
+        "member",
         "neighborhood_id",
         "patron_store_id",
         key,
@@ -94,7 +95,8 @@ def addresses(
     has_unit = has_own_door | roll.chance("apartment", 0.82)
     frame = located(frame, roll, zones, boroughs).with_columns(unit=when(has_unit).then(unit))
     # Owners who order from themselves give the store's address, and some true regulars do live upstairs.
-    is_upstairs = ~col.is_second & roll.chance("upstairs", col.upstairs)
+    # The relatives whom an owner ropes in do not.
+    is_upstairs = ~col.is_second & (col.member < 2) & roll.chance("upstairs", col.upstairs)
     site = ("street", "postal_code", "zone_id", "latitude", "longitude")
     kitchens = store_locations.filter(col.store_id.is_first_distinct()).select(col(site).name.prefix("store_"))
     frame = attach(frame.with_columns(when(is_upstairs).then("patron_store_id")), kitchens, "patron_store_id", "*")

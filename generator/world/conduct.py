@@ -56,6 +56,7 @@ _LASTING = {
             "staff": (0, 0),
         },
     ),
+    "failures": Habit(1, {"stolen_card": (9, 2), "promo_farm": (6, 2), "forgetful_payer": (4, 1)}),
     "mishaps": Habit(1, {"unlucky": (7, 2)}),
     "thief_days": Habit(0, {"takeover_victim": (1.6, 9)}),
     "thief_appetite": Habit(0, {"takeover_victim": (50, 6)}),
@@ -70,7 +71,8 @@ def conduct(accounts: Frame, gangs: Frame, dice: Dice) -> Frame:
     `quitting` is the chance of stopping for good after an order, and NULL for someone who lapses as people do.
     `patronage` is the share of orders that go to the account's own store, and `pickups` the share of those collected.
     `tell` is what risk models sense in an order, in log odds. A thief has the account for `thief_days` after its move.
-    `mishaps` multiplies the chance that food really is missing, wrong, poor or lost.
+    `mishaps` multiplies the chance that food really is missing, wrong, poor or lost, and `failures` the chance that
+    an order is cancelled.
     """
     habits = _CHANGING | _LASTING
     usual = {name: pl.lit(habit.usual, pl.Float64) for name, habit in habits.items()}

@@ -18,7 +18,7 @@ _ORDERS_PER_COURIER = 450
 _ROLES = {"ordinary": 87, "spoofer": 2.5, "renter": 2.5, "weak_signal": 4, "phone_changer": 4}
 # Dealt to each borough's keenest regulars, so that every role has couriers who really work.
 _KEENEST_ROLES = ("spoofer", "renter", "weak_signal", "phone_changer", *["ordinary"] * 4)
-_SWEEP_STARTS = day_number("2024-08-10")
+_SWEEP_STARTS = day_number("2024-08-20")
 _HONEST_REASONS = {"low_ratings": 35, "safety": 20, "failed_recheck": 20, "fraud_review": 25}
 
 
@@ -97,7 +97,7 @@ def _with_fates(frame: Frame, roll: Dice) -> Frame:
     earliest = col.first_day.clip(FIRST_DAY) + when(is_caught).then(150).otherwise(20)
     frame = frame.with_columns(
         deactivated_day=when(is_swept & (earliest < _SWEEP_STARTS))
-        .then(_SWEEP_STARTS + roll.between("swept", 0, 18))
+        .then(_SWEEP_STARTS + roll.between("swept", 0, 9))
         .otherwise(earliest + roll.between("deactivated", 0, 280)),
         suspended_day=when(is_watched)
         .then(col.first_day.clip(FIRST_DAY) + roll.between("watched", 90, 230))

@@ -17,7 +17,7 @@ _FEWEST_CLUMSY = 2
 _HABITS = {
     # The chance that the account is the one that the owner before was paid into.
     "reuses": Habit(0, {"diverted": (1.15, 0.05), "temporary": (0.4, 0)}),
-    "days": Habit(18, {"diverted": (30, 12), "temporary": (45, 14)}),
+    "days": Habit(24, {"diverted": (30, 12), "temporary": (45, 14)}),
     "at_night": Habit(0, {"diverted": (0.6, 0), "temporary": (0.25, 0)}),
     "banks_online": Habit(0, {"diverted": (0.75, 0.1), "temporary": (0.35, 0.05)}),
 }

@@ -8,13 +8,13 @@ from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.frames import Frame, attach, joined
 from fiveboro.generator.world.gangs import SCHEMES, THROWAWAYS, in_groups
 
-_SWEPT = 24
+_SWEPT_PER_MONTH, _LEAVERS_PER_MONTH = 3, 6
 
 
 def with_fates(frame: Frame, gangs: Frame, dice: Dice) -> Frame:
     """From `stopped_day` an account cannot order, until the day after `resumed_day` if it has one."""
     roll = dice.by("slot")
-    frame = _with_sweeps(_with_catches(frame, gangs, dice))
+    frame = _with_month_ends(_with_catches(frame, gangs, dice))
     last_signup = in_groups(frame, col.opened_day.max(), alone=col.opened_day)
     any_day = roll.between("stopped", pl.max_horizontal(col.opened_day + 10, FIRST_DAY), LAST_DAY + 200)
     # A duplicate is merged into the account opened after it, so three accounts make a chain.
@@ -25,19 +25,15 @@ def with_fates(frame: Frame, gangs: Frame, dice: Dice) -> Frame:
     is_spared |= col.role.is_in(SCHEMES) & (misfortune == "suspended")
     fate = when(successor.is_not_null()).then(lit("merged")).when(col.caught_day.is_not_null()).then(lit("suspended"))
     frame = frame.with_columns(
-        fate=fate.when(~is_spared).then(misfortune),
-        stopped_day=when(successor.is_not_null()).then(merge_day).otherwise(col.caught_day.fill_null(any_day)),
+        fate=fate.when(col.left_day.is_not_null()).then(lit("closed")).when(~is_spared).then(misfortune),
+        stopped_day=when(successor.is_not_null())
+        .then(merge_day)
+        .otherwise(pl.coalesce("caught_day", "left_day", any_day)),
         merged_into_id=successor,
     )
     happens = col.fate.is_not_null() & (col.stopped_day <= LAST_DAY)
-    appeal = (
-        when(col.role.is_in(THROWAWAYS))
-        .then(0.05)
-        .when(col.role.is_in(SCHEMES))
-        .then(0.35)
-        .otherwise(0.8 + col.is_swept)
-    )
-    is_cleared = happens & (col.fate == "suspended") & roll.chance("cleared", appeal)
+    appeal = when(col.role.is_in(THROWAWAYS)).then(0.05).when(col.role.is_in(SCHEMES)).then(0.35).otherwise(0.8)
+    is_cleared = happens & (col.fate == "suspended") & (col.is_swept | roll.chance("cleared", appeal))
     frame = frame.with_columns(
         fate=when(happens).then("fate"),
         stopped_day=when(happens).then("stopped_day").otherwise(NEVER),
@@ -50,7 +46,7 @@ def with_fates(frame: Frame, gangs: Frame, dice: Dice) -> Frame:
     carries_on = in_groups(frame, (col.caught_day.is_null() | col.resumed_day.is_not_null()).any(), alone=None)
     is_wary = carries_on & (col.alarm_day < LAST_DAY)
     frame = frame.with_columns(wary_from=when(is_wary).then(col.alarm_day + 1).otherwise(NEVER))
-    return _with_customers(frame.drop("alarm_day", "caught_day", "is_swept"))
+    return _with_customers(frame.drop("alarm_day", "caught_day", "left_day", "is_swept"))
 
 
 def _with_catches(frame: Frame, gangs: Frame, dice: Dice) -> Frame:
@@ -68,17 +64,22 @@ def _with_catches(frame: Frame, gangs: Frame, dice: Dice) -> Frame:
     return frame.with_columns(caught_day=col.alarm_day + delay).drop("is_caught", "founders", "notice_days")
 
 
-def _with_sweeps(frame: Frame) -> Frame:
-    """Risk clears its queue in the last two days of each month. Those whom it suspends in haste are soon let back."""
-    is_eligible = (col.role == "ordinary") & (col.opened_day < FIRST_DAY)
-    turn = pl.int_range(pl.len())
-    swept = frame.select(col.slot.filter(is_eligible).bottom_k(_SWEPT).sort())
-    swept = swept.with_columns(swept_day=month_start(FIRST_DAY + turn // 2 * 31, 1) - 1 - turn % 2)
-    return (
-        joined(frame, swept, "slot")
-        .with_columns(col.caught_day.fill_null(col.swept_day), is_swept=col.swept_day.is_not_null())
-        .drop("swept_day")
-    )
+def _with_month_ends(frame: Frame) -> Frame:
+    """As each month turns, Risk clears its queue in haste, and those whom it suspends are soon let back.
+
+    Leases end then too, so a few of the keenest customers close their accounts in its last week.
+    """
+    old = frame.select("slot", "appetite", "role", "opened_day").filter(col.opened_day < FIRST_DAY, role="ordinary")
+    is_keen, turn = col.appetite > col.appetite.quantile(0.97), pl.int_range(pl.len())
+
+    def dealt(eligible: pl.Expr, per_month: int) -> Frame:
+        chosen = old.select(col.slot.filter(eligible).bottom_k(12 * per_month).sort())
+        return chosen.with_columns(next_month=month_start(FIRST_DAY + turn % 12 * 31, 1), nth=turn // 12)
+
+    swept = dealt(~is_keen, _SWEPT_PER_MONTH).select("slot", swept_day=col.next_month - col.nth)
+    leavers = dealt(is_keen, _LEAVERS_PER_MONTH).select("slot", left_day=col.next_month - 3 - col.nth % 5)
+    frame = joined(joined(frame, swept, "slot"), leavers, "slot").with_columns(is_swept=col.swept_day.is_not_null())
+    return frame.with_columns(col.caught_day.fill_null(col.swept_day)).drop("swept_day")
 
 
 def _with_customers(frame: Frame) -> Frame:

@@ -12,7 +12,7 @@ _STEPS = ("applied", "documents_uploaded", "check_started", "check_finished", "a
 _CHECK_FINISHED = _STEPS.index("check_finished")
 _DOCUMENT_DAYS = {"photo_id": 8 * 365, "safety_course": 3 * 365, "drivers_license": 5 * 365, "insurance": 365}
 _PHONES = {"Pebble 12": 22, "Pebble 14": 18, "Nimbus A3": 28, "Nimbus S9": 14, "Kestrel G": 18}
-_QUARTER_ENDS = [day_number(day) for day in ("2024-03-31", "2024-06-30")]
+_AGENCY_TERMS = [day_number(day) for day in ("2024-03-31", "2024-08-31")]
 _LAST_SEEN = col.last_day.clip(upper_bound=LAST_DAY)
 
 
@@ -90,7 +90,7 @@ def courier_vehicles(couriers: Frame, dice: Dice) -> Frame:
 def courier_documents(courier_vehicles: Frame, dice: Dice) -> Frame:
     """A motor needs a licence and insurance. Most papers are renewed in time, and some weeks late.
 
-    A few couriers got all theirs through an agency, so that they run out together at a quarter's end, unnoticed.
+    A few couriers got all theirs through an agency, so that they run out together at a month's end, unnoticed.
     """
     kinds = numbered(Frame({"document_type": list(_DOCUMENT_DAYS), "life": list(_DOCUMENT_DAYS.values())}), "kind")
     frame = courier_vehicles.join(kinds, how="cross").sort("vehicle_id", "kind")
@@ -98,7 +98,7 @@ def courier_documents(courier_vehicles: Frame, dice: Dice) -> Frame:
     frame = repeated(frame.unique(["courier_id", "kind"], keep="first", maintain_order=True), 5, "renewal")
     roll = dice.by("courier_id", "kind", "renewal")
     courier = dice.by("courier_id")
-    agency_day = when(courier.chance("agency", 0.06)).then(courier.pick("term", _QUARTER_ENDS))
+    agency_day = when(courier.chance("agency", 0.1)).then(courier.pick("term", _AGENCY_TERMS))
     aligned = when(agency_day > col.effective_from).then((agency_day - col.effective_from - 1) % col.life + 1)
     first_expiry = col.effective_from + aligned.fill_null(dice.by("courier_id", "kind").between("left", 60, col.life))
     frame = frame.with_columns(expires_on=first_expiry + col.renewal * col.life)
