@@ -84,21 +84,31 @@ def boroughs() -> Frame:
 
 @fact
 def neighborhoods(boroughs: Frame) -> Frame:
+    """`affluence` is 1 for the average order. `offices` is a weight across the city, not within the borough."""
     rows = [
         (borough_id, *neighborhood)
         for borough_id, borough in enumerate(catalog("city")["boroughs"], 1)
         for neighborhood in borough["neighborhoods"]
     ]
-    frame = literal("borough_id name latitude longitude first_zip second_zip weight", rows)
+    frame = literal("borough_id name latitude longitude first_zip second_zip weight affluence offices known_for", rows)
     frame = attach(frame, boroughs, "borough_id", "population", "orders_per_head", borough="name")
     demand = col.weight / col.weight.sum().over("borough_id") * col.population * col.orders_per_head
-    return numbered(frame.with_columns(demand=demand), "neighborhood_id")
+    usual = (col.affluence * demand).sum() / demand.sum()
+    frame = frame.with_columns(col.known_for.str.split(" "), demand=demand, affluence=col.affluence / usual)
+    return numbered(frame, "neighborhood_id")
 
 
 @fact
 def zones(neighborhoods: Frame, size: Size) -> Frame:
     quarters = numbered(literal("side north east", _QUARTERS[size.zones_per_neighborhood]), "quarter", first=0)
-    frame = attach(repeated(neighborhoods, len(quarters), "quarter"), quarters, "quarter", "side", "north", "east")
+    frame = attach(
+        repeated(neighborhoods.drop("known_for"), len(quarters), "quarter"),
+        quarters,
+        "quarter",
+        "side",
+        "north",
+        "east",
+    )
     is_even = col.quarter % 2 == 0
     return numbered(frame, "zone_id").with_columns(
         neighborhood="name",
