@@ -71,8 +71,8 @@ def _with_responses(messages: Frame, dice: Dice) -> Frame:
     read_at = col.sent_at + pl.min_horizontal(col.placed_at - col.sent_at - 8 * MINUTE, col.wait)
     is_ordered = col.order_id.is_not_null()
     opens = when(is_leaving).then(1.0).when("is_prompted").then(0.85).when(is_ordered).then(0.55)
-    clicks = when(is_leaving).then(0.0).when("is_prompted").then(0.6).when(is_ordered).then(0.3).otherwise(0.025)
-    is_opened = col.apathy < opens.when(col.nth == _EMAIL).then(0.32).otherwise(0.08)
+    clicks = when(is_leaving).then(0.0).when("is_prompted").then(0.3).when(is_ordered).then(0.14).otherwise(0.07)
+    is_opened = col.apathy < opens.when(col.nth == _EMAIL).then(0.32).otherwise(0.11)
     return frame.select(
         *("send", "account_id", "order_id", "nth", "sent_at", "campaign_id", "channel", "promotion_id", "muted_until"),
         opened_at=when(is_opened & (col.nth != _SMS)).then(read_at),

@@ -31,6 +31,8 @@ from fiveboro.generator.world.promotions import WINBACK
 
 Columns = dict[str, Array]
 CHURNED_AFTER_DAYS = 28
+# Nobody eats more than a few meals a day, however keen.
+_MOST_APPETITE = 30
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,7 @@ class Market:
         rates[takers] *= restraint
         holders, temptation = self._winback.temptation(known, day)
         rates[holders] += temptation
+        rates /= 1 + rates / _MOST_APPETITE
         rates *= self._fees.orders_kept(known, day)
         rates *= self._treatments.factor("orders_per_account", known, day)
         self._crowd.overrule(rates, day)
@@ -173,6 +176,7 @@ class Market:
         redeems = completed & (promotion == WINBACK)
         self._winback.redeem(rows[redeems], is_return[redeems], day, luck[redeems])
         is_pleased = is_days_first & ~orders["is_away"] & (outcomes.letdown == 0) & luck.chance("pleased", 0.4)
+        memory.favorite_id[rows[(outcomes.letdown >= 0.5) & (memory.favorite_id[rows] == store + 1)]] = 0
         memory.favorite_id[rows[is_pleased]] = store[is_pleased] + 1
         return orders | {
             "closes_at": today["starts_at"] + stores.closes[store],

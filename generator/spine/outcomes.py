@@ -79,6 +79,7 @@ def draw_outcomes(
     credit = np.array([300, 500, 800, 1_000, 1_500, 2_000])[np.digitize(size, [0.2, 0.58, 0.75, 0.9, 0.96])]
     credit *= remedy == _CREDIT
     letdown = np.clip((delay - 420) / 900, 0, 1) + is_cancelled + 0.5 * (complaint > 0) + (remedy == _DENIED)
+    letdown += 1.5 * (complaint == _NEVER_ARRIVED)
     return Outcomes(
         kitchen.astype(np.int64),
         courier.astype(np.int64),
