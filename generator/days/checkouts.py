@@ -79,6 +79,8 @@ def checkouts(
     account_arms: Frame,
     policies: Frame,
     zone_surcharges: Frame,
+    zones: Frame,
+    business_days: Frame,
     dice: Dice,
 ) -> Frame:
     roll = dice.by("order_key")
@@ -98,14 +100,8 @@ def checkouts(
     rate, cap = (share(term, col.offer_percent, 100) for term in (col.rate_bps, col.cap_cents))
     discount = pl.min_horizontal(share(col.subtotal_cents, rate), cap).fill_null(0)
     by_store = share(discount, col.store_share_bps.fill_null(0))
-    preset_tip = roll.chance("preset", 0.75)
-    tip = when(preset_tip).then(roll.choice("button", {200: 34, 300: 32, 400: 16, 500: 18}))
-    tips = ~col.is_pickup & roll.chance("tips", (0.25 * col.generosity).clip(0, 0.7) * nudge("tip_rate"))
-    frame = frame.with_columns(
-        store_discount_cents=by_store,
-        platform_discount_cents=discount - by_store,
-        tip_cents=tips * tip.otherwise(roll.about("custom", col.subtotal_cents * 0.0048, 0.5).clip(2) * 25),
-        is_preset_tip=preset_tip,
+    frame = _with_tips(frame, zones, business_days, nudge("tip_rate"), roll).with_columns(
+        store_discount_cents=by_store, platform_discount_cents=discount - by_store
     )
     # The store's own discount lowers the price that is taxed. Ours is a payment on the customer's behalf.
     taxable = col.subtotal_cents + col.charges_cents - col.store_discount_cents
@@ -121,3 +117,15 @@ def checkouts(
     allowance = pl.min_horizontal(share(food, col.covered_bps), "allowance_cap_cents").fill_null(0)
     frame = frame.with_columns(total_cents=total, corporate_cents=allowance)
     return frame.with_columns(card_cents=col.total_cents - col.wallet_cents - col.gift_cents - col.corporate_cents)
+
+
+def _with_tips(frame: Frame, zones: Frame, business_days: Frame, nudge: pl.Expr, roll: Dice) -> Frame:
+    """People tip more often, and more, on a large order, a long ride or a wet day, and where they are better off."""
+    frame = attach(attach(frame, zones, "dropoff_zone_id", "affluence"), business_days, "day", "roughness")
+    effort = (col.subtotal_cents / 2_700).sqrt() * (0.85 + col.distance_m / 9_000) * (1 + 0.5 * col.roughness)
+    frame = frame.with_columns(due=(effort * col.affluence).fill_null(0), is_preset_tip=roll.chance("preset", 0.75))
+    tips = roll.chance("tips", (0.22 * col.generosity * col.due).clip(0, 0.7) * nudge)
+    button = roll.about("button", 3.1 * col.due, 0.28).clip(2, 10) * 100
+    custom = roll.about("custom", col.subtotal_cents * 0.0044, 0.5).clip(2) * 25
+    tip = when("is_preset_tip").then(button).otherwise(custom)
+    return frame.with_columns(tip_cents=tips * tip).drop("affluence", "roughness", "due")

@@ -30,7 +30,7 @@ class Scenario:
     first_order_lapse: float = _between(0.24, 0.36)
     letdown_lapse: float = _between(0.025, 0.06)
     loyalty: float = _between(0.28, 0.42)
-    joining: float = _between(0.0178, 0.019)
+    joining: float = _between(0.0198, 0.021)
     member_leaving: float = _between(0.0023, 0.0025)
 
     # Fees: the log of orders lost for each dollar, and of how much likelier pickup and membership become.

@@ -11,7 +11,7 @@ from fiveboro.generator.spine.fees import felt_fees
 
 # Rough shares of all orders. Whatever they miss becomes part of the day's unexplained demand.
 _BY_MEMBERS, _BY_THE_LAPSED, _BY_THE_ENROLLED = 0.4, 0.025, 0.85
-_BY_MESSAGES, _BY_OFFERS = 0.13, 0.03
+_BY_MESSAGES, _BY_OFFERS = 0.11, 0.03
 
 
 @fact
