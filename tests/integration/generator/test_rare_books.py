@@ -24,7 +24,11 @@ CAUGHT = {
     ],
     "cheapest_prepaid_vendor_commitments": ["filter `i.document_type"],
     "company_days_to_pay_and_dso": ["2024-11-30 to 2024-12-01"],
-    "company_receivables_ageing": ["`SUM(CASE WHEN invoices.days_overdue", "2024-09-30 to 2024-10-01"],
+    "company_receivables_ageing": [
+        "`SUM(CASE WHEN invoices.days_overdue BETWEEN",
+        "> 60 THEN invoices.balance ELSE 0 END)` into MAX",
+        "2024-09-30 to 2024-10-01",
+    ],
     "depreciation_rollforward": ["close_id)` into MIN"],
     "flexed_budget_variance": ["filter `p.fiscal_year"],
     "owner_concentration_of_sales": ["`SUM(borough_owners.reassigned_sales)` into MAX"],
