@@ -49,6 +49,7 @@ _LOOK_ALIKES = [
     ("courier_report", "C02", "2023-09-11", "order_not_ready", "store"),
     ("courier_report", "C03", "2023-09-11", "customer_unreachable", "customer"),
     ("courier_report", "C04", "2023-09-11", "vehicle_trouble", "courier"),
+    ("courier_report", "C02", "2024-07-15", "long_wait_at_store", "store"),
     ("courier_report", "C11", "2024-07-15", "unsafe_address", "customer"),
     ("courier_pay_query", "MISS", "2023-12-04", "missing_trip", "fare"),
     ("courier_pay_query", "WRONG", "2023-12-04", "wrong_distance", "fare"),
