@@ -1,53 +1,64 @@
 """What is in each order."""
 
+import numpy as np
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import day_number
+from fiveboro.generator.days.occasions import MOST_LINES
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, in_force, joined, repeated, totals
 from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.engine.plan import Chunk
 from fiveboro.generator.world.menus import COURSES, OPTIONS_PER_GROUP
-from fiveboro.generator.world.policies import MINIMUM_SUBTOTAL_CENTS
-
-_MOST_LINES = 7
-_THANKSGIVING = day_number("2024-11-28")
 
 
 @fact
-def picks(placements: Frame, dish_ladder: Frame, item_prices: Frame, chunk: Chunk, dice: Dice) -> Frame:
+def picks(occasions: Frame, dish_ladder: Frame, item_prices: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """The first line is a main. Its quantity rises if need be to reach the minimum, or the stored value applied."""
-    order, roll = dice.by("order_key"), dice.by("order_key", "position")
-    extra = (col.day == _THANKSGIVING) & order.chance("feast", 0.4)
-    count = order.choice("lines", {1: 17, 2: 30, 3: 26, 4: 15, 5: 8, 6: 4}) + extra
-    floor = pl.max_horizontal(col.wallet_cents + col.gift_cents, MINIMUM_SUBTOTAL_CENTS)
-    frame = placements.select("order_id", "order_key", "store_id", "day", "placed_at", floor=floor)
-    frame = repeated(frame, count, "position")
-    course = when(col.position == 0).then(0).otherwise(roll.choice("course", {0: 24, 1: 38, 2: 11, 3: 27}))
+    roll, taste = dice.by("order_key", "position"), dice.by("taste_key", "position")
+    frame = occasions.with_columns(is_shared=dice.by("order_key").chance("shared", 0.2))
+    frame = repeated(frame, col.lines + (col.tops_up_to > 0), "position")
+    is_spare = col.position == col.lines
+    course = taste.choice("course", {0: 24, 1: 38, 2: 11, 3: 27}).clip(is_spare.cast(pl.Int64)) * (col.position > 0)
     frame = frame.with_columns(section_id=(col.store_id - 1) * len(COURSES) + course + 1)
     # Two who want the same food may each add it, with options of their own.
-    is_shared = order.chance("shared", 0.2) & (col.section_id % len(COURSES) > 0)
-    frame = _with_items(frame, dish_ladder, roll).filter(_is_new_in_order() | is_shared)
+    is_shared = col.is_shared & (col.section_id % len(COURSES) > 0)
+    frame = _with_items(frame, dish_ladder, taste).filter(_is_new_in_order() | is_shared)
     frame = in_force(frame, item_prices, "item_id", "day", unit_price_cents="app_price_cents")
     frame = frame.with_columns(quantity=roll.choice("quantity", {1: 88, 2: 10, 3: 2}))
-    shortfall = (col.floor - (col.quantity * col.unit_price_cents).sum().over("order_id")).clip(0)
-    more = (shortfall + col.unit_price_cents - 1) // col.unit_price_cents
-    return chunk.numbered(frame.with_columns(col.quantity + more * (col.position == 0)), "line_id")
+
+    cents = col.quantity * col.unit_price_cents
+    wanted = _in_all(frame, cents * ~is_spare)
+    frame = frame.with_columns(col.quantity * (1 + col.party_cents // wanted)).filter(
+        ~is_spare | ((wanted < col.tops_up_to) & (col.tops_up_to <= wanted + cents))
+    )
+    more = ((col.floor - _in_all(frame, cents)).clip(0) + col.unit_price_cents - 1) // col.unit_price_cents
+    frame = frame.select(
+        *("order_id", "order_key", "store_id", "day", "placed_at", "position", "section_id", "item_id"),
+        "unit_price_cents",
+        col.quantity + more * (col.position == 0),
+    )
+    return chunk.numbered(frame, "line_id")
+
+
+def _in_all(frame: Frame, cents: pl.Expr) -> pl.Expr:
+    """The sum over each line's order, several times quicker than a window."""
+    order, amounts = (column.to_numpy() for column in frame.select(col.order_id - col.order_id.first(), cents=cents))
+    return lit(pl.Series(np.bincount(order, amounts).astype(np.int64)[order]))
 
 
 def _is_new_in_order() -> pl.Expr:
-    repeats = ((col.item_id == col.item_id.shift(back)) & (col.position >= back) for back in range(1, _MOST_LINES))
+    repeats = ((col.item_id == col.item_id.shift(back)) & (col.position >= back) for back in range(1, MOST_LINES))
     return ~pl.any_horizontal(repeats)
 
 
 def _with_items(frame: Frame, dish_ladder: Frame, roll: Dice) -> Frame:
-    """A dish from the section by its appeal, or the section's first if that dish is not on the menu yet."""
-    rungs = frame.select(col.section_id + roll.uniform("dish") * 0.998, first=col.section_id.cast(pl.Float64))
-    drawn, first = (dish_ladder["rung"].search_sorted(rung, side="right").cast(pl.Int64) + 1 for rung in rungs)
-    frame = attach(frame.with_columns(item_id=drawn), dish_ladder, "item_id", "first_day")
-    return frame.with_columns(item_id=when(col.first_day <= col.day).then("item_id").otherwise(first)).drop("first_day")
+    """A dish from the section by its appeal at that meal, or the section's first if it is not on the menu yet."""
+    rungs = frame.select(col.section_id * 2 + col.is_breakfast + roll.uniform("dish") * 0.998).to_series()
+    drawn = dish_ladder.drop("rung")[dish_ladder["rung"].search_sorted(rungs, side="right")]
+    item = when(col.first_day <= frame["day"]).then("item_id").otherwise("staple_id")
+    return frame.with_columns(drawn.select(item))
 
 
 @fact

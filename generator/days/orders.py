@@ -67,7 +67,10 @@ def tip_changes(orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
 
 @fact
 def ratings(orders: Frame, manners: Frame, chunk: Chunk, dice: Dice) -> Frame:
-    """Customers with a grievance rate more often. The store is marked down for the food, the courier for the wait."""
+    """Customers with a grievance rate more often. The store is marked down for the food, the courier for the wait.
+
+    Food that never came is held against both, and a false claim comes with the same stars as a true one.
+    """
     order, roll = dice.by("order_id"), dice.by("order_id", "is_courier")
     has_complaint = col.complaint.is_not_null()
     frame = orders.select(
@@ -85,6 +88,7 @@ def ratings(orders: Frame, manners: Frame, chunk: Chunk, dice: Dice) -> Frame:
     lateness = (col.seconds_late / (15 * MINUTE)).clip(0, 2.5)
     for_courier = lateness + 2.5 * (has_complaint & ~about_food)
     penalty = when(col.is_courier).then(for_courier).otherwise(0.4 * lateness + 2.4 * about_food + 0.8 * has_complaint)
+    penalty = when(col.complaint == "never_arrived").then(4.2).otherwise(penalty)
     frame = frame.select(
         "order_id",
         "store_id",

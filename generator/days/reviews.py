@@ -87,7 +87,8 @@ def reviews(
         .when(col.complaint != "late")
         .then("complaint")
     )
-    has_other = is_content & col.food.is_not_null() & (col.other != col.dish)
+    is_food = lit(items["course"] != "drink").gather(col.other - 1)
+    has_other = is_content & col.food.is_not_null() & (col.other != col.dish) & is_food
     verdict = when(~is_content & (col.mood == "good")).then(lit("forgiving")).otherwise(pl.format("stars_{}", "stars"))
     is_owed = col.remedy.is_in(["refund", "credit"])
     topics = (

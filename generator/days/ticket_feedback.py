@@ -7,6 +7,7 @@ from fiveboro.generator.engine.clock import HOUR, MINUTE
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach
+from fiveboro.generator.world.menus import COURSES
 
 
 @fact
@@ -30,9 +31,11 @@ def complained_lines(support_tickets: Frame, lines: Frame, substitutions: Frame,
     """One dish at least, on every line that has it, and never a line that the store had removed."""
     roll, dish = dice.by("line_id"), dice.by("order_id", "item_id")
     about_food = support_tickets.filter(col.topic.is_in(["missing_item", "wrong_item", "food_quality"]))
-    frame = lines.select("line_id", "order_id", "item_id", "quantity").join(
-        about_food.select("order_id", "ticket_id", reported_at="opened_at"), on="order_id"
+    frame = lines.select("line_id", "order_id", "item_id", "section_id", "quantity").join(
+        about_food.select("order_id", "ticket_id", "topic", reported_at="opened_at"), on="order_id"
     )
     frame = frame.join(substitutions.filter(action="removed"), on="line_id", how="anti")
+    is_drink = (col.section_id - 1) % len(COURSES) == COURSES.index("drink")
+    frame = frame.filter(~is_drink | (col.topic != "food_quality"))
     frame = frame.with_columns(luck=dish.uniform("named"), quantity=roll.between("units", 1, col.quantity))
     return frame.filter((col.luck == col.luck.min().over("ticket_id")) | (col.luck < 0.25))

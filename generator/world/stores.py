@@ -18,12 +18,14 @@ _EPITHETS = (
     "Blue Red Hudson Harbor Garden Metro Star Union"
 )
 _VIRTUAL_EPITHETS = "Midnight Turbo Secret Rooftop Lazy Loaded Cosmic Neon"
+_MEAN_PREP_SECONDS = 758
+_CHAIN_SHARE = 0.22
 
 
 @fact
 def cuisines() -> Frame:
     """The kinds of food first, so that their ids follow the catalogue, and then their families."""
-    kinds = Frame(catalog("cuisines")["cuisines"]).select("name", "family", "weight", "nouns", "extras")
+    kinds = Frame(catalog("cuisines")["cuisines"]).select("name", "family", "weight", "prep", "nouns", "extras")
     tree = numbered(stack(kinds, kinds.select(name=col.family.unique(maintain_order=True))), "cuisine_id")
     return joined(tree, tree.select(family="name", parent_cuisine_id="cuisine_id"), "family")
 
@@ -34,12 +36,16 @@ def stores(boroughs: Frame, neighborhoods: Frame, cuisines: Frame, names: Frame,
     frame = _with_brands(_with_sites(boroughs, neighborhoods, size, dice), cuisines, names, size, dice)
     roll, kitchen = dice.by("slot"), dice.by("kitchen")
     frame = frame.with_columns(
-        popularity=roll.skewed("popularity", 1, 0.85) * col.brand_type.replace_strict({"chain": 1.5}, default=1.0),
-        prep_seconds=kitchen.about("prep", 740, 0.22),
-        slowness=kitchen.skewed("slowness", 1, 0.55),
-        sloppiness=roll.skewed("sloppiness", when(col.brand_type == "virtual").then(1.5).otherwise(0.9), 0.5),
+        prep=kitchen.skewed("prep", col.prep, 0.16),
+        slowness=kitchen.skewed("slowness", 1.08, 0.55),
+        sloppiness=roll.skewed("sloppiness", when(col.brand_type == "virtual").then(1.63).otherwise(0.98), 0.5),
         charges_for_bags=kitchen.chance("bags", 0.4),
     )
+    # Word gets round of a kitchen that is careless or slow.
+    repute = col.sloppiness**-0.35 * col.slowness**-0.25 * col.brand_type.replace_strict({"chain": 1.5}, default=1.0)
+    frame = frame.with_columns(popularity=roll.skewed("popularity", repute * 1.03, 0.82))
+    usual_prep = (col.prep * col.popularity).sum() / col.popularity.sum()
+    frame = frame.with_columns(prep_seconds=(_MEAN_PREP_SECONDS * col.prep / usual_prep).cast(pl.Int64).clip(360))
     frame = with_lives(frame, dice).with_columns(listed_at=roll.time_on("listed", col.listed_day))
     frame = numbered(frame, "store_id", "listed_at", "slot")
     frame = joined(frame, frame.select(kitchen="slot", kitchen_store_id="store_id"), "kitchen")
@@ -57,13 +63,14 @@ def _with_sites(boroughs: Frame, neighborhoods: Frame, size: Size, dice: Dice) -
     drawn = pl.Series(np.searchsorted(bounds.to_series().to_numpy(), spots.to_series().to_numpy(), "right") + 1)
     anchored = col.is_anchor.cum_sum().cast(pl.Int64)
     frame = frame.with_columns(neighborhood_id=when(col.is_anchor).then(anchored).otherwise(drawn))
-    return attach(frame, neighborhoods, "neighborhood_id", neighborhood="name")
+    return attach(frame, neighborhoods, "neighborhood_id", "affluence", "known_for", neighborhood="name")
 
 
 def _with_brands(frame: Frame, cuisines: Frame, names: Frame, size: Size, dice: Dice) -> Frame:
+    """A neighbourhood's anchor, and some other stores, cook what it is known for. A chain is the same everywhere."""
     roll, brand = dice.by("slot"), dice.by("brand_key")
     is_virtual = col.slot != col.kitchen
-    is_chain = ~is_virtual & roll.chance("chain", 0.22)
+    is_chain = ~is_virtual & ~col.is_anchor & roll.chance("chain", _CHAIN_SHARE / (~col.is_anchor).mean())
     chain = (roll.uniform("which chain") ** 1.6 * max(8, size.stores // 45)).cast(pl.Int64)
     frame = frame.with_columns(
         brand_key=when(is_chain).then(-1 - chain).otherwise("slot"),
@@ -74,10 +81,15 @@ def _with_brands(frame: Frame, cuisines: Frame, names: Frame, size: Size, dice: 
         .otherwise(lit("independent")),
     )
     weights = dict(cuisines.drop_nulls("weight").select("cuisine_id", "weight").iter_rows())
+    is_local = col.is_anchor | ((col.brand_type == "independent") & roll.chance("local", 0.3))
+    local = col.known_for.list.get(roll.between("speciality", 0, col.known_for.list.len() - 1) * ~col.is_anchor)
+    local_id = local.replace_strict(cuisines["name"], cuisines["cuisine_id"])
+    dearness = brand.normal("tier") + 4 * col.affluence.log() * ~is_chain
     frame = frame.with_columns(
-        cuisine_id=brand.choice("cuisine", weights), price_tier=brand.choice("tier", {1: 40, 2: 45, 3: 15})
+        cuisine_id=when(is_local).then(local_id).otherwise(brand.choice("cuisine", weights)),
+        price_tier=1 + (dearness > -0.35).cast(pl.Int64) + (dearness > 1.25),
     )
-    frame = attach(frame, cuisines, "cuisine_id", "nouns", cuisine="name")
+    frame = attach(frame, cuisines, "cuisine_id", "nouns", "prep", cuisine="name")
     surname = cooks_surname(names, col.cuisine, brand)
     lead = (
         when(is_virtual)
@@ -87,7 +99,7 @@ def _with_brands(frame: Frame, cuisines: Frame, names: Frame, size: Size, dice: 
         .otherwise(brand.pick("epithet", _EPITHETS.split()) + " " + surname)
     )
     noun = col.nouns.list.get(brand.between("noun", 0, 2))
-    frame = frame.with_columns(brand=lead + " " + noun).drop("nouns", "cuisine")
+    frame = frame.with_columns(brand=lead + " " + noun).drop("nouns", "cuisine", "known_for", "affluence")
     return frame.with_columns(name=when(is_chain).then(col.brand + " - " + col.neighborhood).otherwise("brand"))
 
 

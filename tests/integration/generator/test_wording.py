@@ -15,7 +15,7 @@ MENUS = catalog("cuisines")
 DISHES = {
     entry.split("|")[0].lower()
     for cuisine in MENUS["cuisines"]
-    for entry in (*cuisine["main"], *cuisine["side"], *cuisine["dessert"], *MENUS["drinks"])
+    for entry in (*cuisine["main"], *cuisine["side"], *cuisine["dessert"], *cuisine.get("drink", ()), *MENUS["drinks"])
 }
 ANY_DISH = rf"\b({'|'.join(map(re.escape, sorted(DISHES, key=len, reverse=True)))})\b"
 MINUTES_LATE = col.text.str.extract(r"(\d+) min\w* late").cast(pl.Int64)
