@@ -11,13 +11,13 @@ from fiveboro.generator.world.city import located
 from fiveboro.generator.world.stores import with_change
 
 # Hours past the business day's midnight. Nobody trades from 03:00 to 06:00, so no trip outlasts its business day.
-_OPENING_HOURS = {6: 3, 7: 8, 8: 11, 10: 34, 11: 40, 16: 4}
+_OPENING_HOURS = {6: 3, 7: 8, 8: 11, 10: 40, 11: 36, 16: 2}
 _OPENING_HOURS_OF = {
     ("Deli",): {6: 45, 7: 40, 8: 12, 10: 3},
     ("Salads",): {7: 30, 8: 35, 10: 25, 11: 10},
-    ("Japanese", "Greek", "Italian", "Thai", "Indian", "Chinese"): {10: 4, 11: 84, 16: 12},
+    ("Japanese", "Greek", "Italian", "Thai", "Indian", "Chinese"): {10: 8, 11: 87, 16: 5},
 }
-_CLOSING_HOURS = {21: 16, 22: 30, 23: 22, 24: 14, 26: 11, 27: 7}
+_CLOSING_HOURS = {21: 10, 22: 25, 23: 25, 24: 18, 26: 14, 27: 8}
 
 
 @fact
