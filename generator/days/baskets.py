@@ -20,7 +20,10 @@ def picks(occasions: Frame, dish_ladder: Frame, item_prices: Frame, chunk: Chunk
     frame = occasions.with_columns(is_shared=dice.by("order_key").chance("shared", 0.2))
     frame = repeated(frame, col.lines + (col.tops_up_to > 0), "position")
     is_spare = col.position == col.lines
-    course = taste.choice("course", {0: 24, 1: 38, 2: 11, 3: 27}).clip(is_spare.cast(pl.Int64)) * (col.position > 0)
+    frame = frame.with_columns(course=taste.choice("course", {0: 24, 1: 38, 2: 11, 3: 27}))
+    course = col.course.clip(is_spare.cast(pl.Int64)) * (col.position > 0)
+    # Breakfast comes with a drink sooner than with a second main or a dessert.
+    course = when(col.is_breakfast & (col.position == 1) & (course != 1)).then(3).otherwise(course)
     frame = frame.with_columns(section_id=(col.store_id - 1) * len(COURSES) + course + 1)
     # Two who want the same food may each add it, with options of their own.
     is_shared = col.is_shared & (col.section_id % len(COURSES) > 0)

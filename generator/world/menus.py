@@ -131,7 +131,7 @@ def item_tags(items: Frame, dietary_tags: Frame, dice: Dice) -> Frame:
 def dish_ladder(items: Frame) -> Frame:
     """Each section is a `flight` at breakfast and another later. A `rung` adds the share of appeal up to an item."""
     frame = repeated(items, 2, "is_breakfast").with_columns(flight=col.section_id * 2 + col.is_breakfast)
-    timely = when(col.tags.str.contains("B")).then(0.5 + 6.5 * col.is_breakfast).otherwise(1)
+    timely = when(col.tags.str.contains("B")).then(0.4 + 6.6 * col.is_breakfast).otherwise(1)
     frame = frame.sort("flight", "item_id").with_columns(col.appeal * timely)
     passed = (col.appeal.cum_sum() / col.appeal.sum()).over("flight")
     return frame.select(

@@ -57,10 +57,10 @@ def test_an_account_that_orders_much_food_does_so_at_other_stores_too(orders):
 
 def test_people_top_up_to_just_over_the_small_order_bound(orders):
     def bunching(frame):
-        return ratio(frame, col.subtotal_cents.is_between(1_800, 2_099), ~col.is_pickup, col.is_pickup)
+        return ratio(frame, col.subtotal_cents.is_between(1_500, 1_799), ~col.is_pickup, col.is_pickup)
 
     since = col.business_date >= date(2024, 6, 17)
-    assert bunching(orders.filter(since)) > 1.1 * bunching(orders.filter(~since))
+    assert bunching(orders.filter(~since)) > 1.1 > 0.9 > bunching(orders.filter(since))
 
 
 def test_regulars_have_a_usual(lines):
