@@ -10,6 +10,7 @@ from fiveboro.generator.engine.frames import Frame, attach, numbered, stack
 from fiveboro.generator.world.mailboxes import plain_letters
 from fiveboro.generator.world.manners import with_first_manners
 
+_LANGUAGES = {"hispanic": "es", "chinese": "zh", "slavic": "ru", "bengali and arab": "bn", "korean": "ko"}
 _MAIL_DOMAINS = ["example.com", "example.net", "example.org", "mail.example", "inbox.example"]
 
 
@@ -85,14 +86,17 @@ def _on_new_phones(accounts: Frame, device_links: Frame, manners: Frame, names: 
 def account_attributes(accounts: Frame, dice: Dice) -> Frame:
     """The apps and the website spell a yes and a no differently."""
     roll = dice.by("account_id")
-    opened = accounts.select("account_id", "opened_day", "stopped_day", recorded_at=col.opened_at + 45)
-    language = roll.choice("language", {"en": 78, "es": 13, "zh": 5, "ru": 2, "bn": 1, "ko": 1})
+    opened = accounts.select("account_id", "opened_day", "stopped_day", "heritage", recorded_at=col.opened_at + 45)
+    native = col.heritage.replace_strict(_LANGUAGES, default=None, return_dtype=pl.String)
+    language = when(roll.chance("language", 0.5)).then(native).fill_null("en")
     door = opened.filter(roll.chance("door", 0.45)).with_columns(attribute=lit("leave_at_door"))
     day = col.opened_day + roll.between("door changed", 5, 400)
     changed = door.filter(roll.chance("door changes", 0.25), day < col.stopped_day)
     switch_day = col.opened_day + roll.between("language changed", 1, 200)
-    switched = opened.filter(roll.chance("language changes", 0.04), switch_day < col.stopped_day).with_columns(
-        value=when(language == "en").then(lit("es")).otherwise(lit("en")),
+    switched = opened.filter(
+        native.is_not_null(), roll.chance("language changes", 0.1), switch_day < col.stopped_day
+    ).with_columns(
+        value=when(language == "en").then(native).otherwise(lit("en")),
         recorded_at=roll.time_on("language at", switch_day),
     )
     return stack(

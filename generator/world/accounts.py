@@ -50,6 +50,10 @@ def accounts(
         group_id=in_groups(frame, col.account_id.min(), alone=col.account_id),
         account_type=when(col.role.is_in(["staff", "test"])).then("role").otherwise(lit("personal")),
         **full_name(names, dice.by("person_key"), dice.by("surname_key")),
+        # The same draw as the surname's.
+        heritage=dice.by("surname_key").pick(
+            "surname", names["heritage"].cast(pl.Enum(names["heritage"].unique().sort()))
+        ),
         neighborhood_id=dice.by("home_key").choice("home", dict(neighborhoods["neighborhood_id", "demand"].rows())),
         appetite=dice.by("person_key").skewed("appetite", 1, 0.95),
         generosity=roll.skewed("generosity", 1, 0.6),

@@ -3,24 +3,19 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER
+from fiveboro.generator.engine.clock import LAST_DAY
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, counting, joined, numbered, stack
-from fiveboro.generator.engine.plan import Size
+from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, stack
 from fiveboro.generator.world.city import located
+from fiveboro.generator.world.handsets import with_models
 from fiveboro.generator.world.manners import with_first_manners
 from fiveboro.generator.world.mealtimes import waking_instant
 
 # Signing up takes this long, so no order comes sooner after an account is opened.
 SIGNUP_SECONDS = 240
-_RUSH_DAYS = 27
-
-_MODELS = {
-    "ios": ["iPhone 12", "iPhone 13", "iPhone SE", "iPad"],
-    "android": ["Galaxy S21", "Galaxy A52", "Pixel 5", "Moto G"],
-    "web": ["Chrome", "Safari", "Firefox", "Edge"],
-}
+# The share of cards that are added through a phone's wallet.
+_WALLETS = {"ios": ("apple_pay", 0.5), "android": ("google_pay", 0.32)}
 
 
 def first_and_second(accounts: Frame, key: str, probability: pl.Expr | float, due_day: pl.Expr, dice: Dice) -> Frame:
@@ -78,22 +73,48 @@ def addresses(
     roll = dice.by("thing")
     frame = first_and_second(accounts, "address_key", 0.4, col.moved_day, dice)
     frame = with_first_manners(numbered(frame, "address_id", "added_at", "account_id"), manners, "upstairs", "own_door")
-    offices = dict(neighborhoods.select("neighborhood_id", col.demand**2).rows())
     frame = frame.drop("opened_at", "opened_day", "stopped_day", "address_key").with_columns(
-        neighborhood_id=when(col.is_second).then(roll.choice("elsewhere", offices)).otherwise("neighborhood_id"),
         label=when(col.is_second & col.moved_day.is_not_null())
         .then(lit("other"))
         .when(col.is_second)
         .then(roll.choice("label", {"work": 7, "other": 3}))
         .otherwise(lit("home")),
     )
+    office, elsewhere = (
+        roll.choice(by, dict(neighborhoods["neighborhood_id", by].rows())) for by in ("offices", "demand")
+    )
+    frame = frame.with_columns(
+        neighborhood_id=when(col.label == "work")
+        .then(office)
+        .when("is_second")
+        .then(elsewhere)
+        .otherwise("neighborhood_id")
+    )
+    # Towers stand where the offices are, and blocks of flats are tallest in Manhattan.
+    frame = attach(
+        frame,
+        neighborhoods,
+        "neighborhood_id",
+        top_floor=4 + (40 * col.offices / col.offices.max()).cast(pl.Int64),
+        usual_floor=when(col.borough_id == 1).then(4.5).otherwise(2.2),
+    )
     # People who share a lobby have a door each, and a careful gang makes some up.
     has_own_door = dice.by("account_id").chance("own door", col.own_door)
     door = dice.by(when(has_own_door).then(-col.address_id - 2**40).otherwise("thing"))
-    apartment = pl.format("Apt {}{}", door.about("floor", 4, 0.7) + 1, door.pick("door", list("ABCDEFGH")))
-    unit = when(col.label == "work").then(pl.format("Floor {}", door.between("floor", 2, 30))).otherwise(apartment)
+    apartment = pl.format(
+        "Apt {}{}", door.about("floor", col.usual_floor, 0.6) + 1, door.pick("door", list("ABCDEFGH"))
+    )
+    unit = (
+        when(col.label == "work")
+        .then(pl.format("Floor {}", door.between("floor", 2, col.top_floor)))
+        .otherwise(apartment)
+    )
     has_unit = has_own_door | roll.chance("apartment", 0.82)
-    frame = located(frame, roll, zones, boroughs).with_columns(unit=when(has_unit).then(unit))
+    frame = (
+        located(frame, roll, zones, boroughs)
+        .with_columns(unit=when(has_unit).then(unit))
+        .drop("top_floor", "usual_floor")
+    )
     # Owners who order from themselves give the store's address, and some true regulars do live upstairs.
     # The relatives whom an owner ropes in do not.
     is_upstairs = ~col.is_second & (col.member < 2) & roll.chance("upstairs", col.upstairs)
@@ -109,16 +130,22 @@ def device_links(accounts: Frame, manners: Frame, dice: Dice) -> Frame:
     own_phone = when(col.role.is_in(["flatmates", "lobby_tablet"])).then(0.8).otherwise(0.35)
     due_day = (col.moved_day - col.lurk_days.clip(0).cast(pl.Int64)).fill_null(_replaced_day(dice))
     frame = first_and_second(with_first_manners(accounts, manners, "lurk_days"), "device_key", own_phone, due_day, dice)
-    frame = numbered(frame, "link_id", "added_at", "account_id")
+    frame = attach(
+        numbered(frame, "link_id", "added_at", "account_id"), accounts, "account_id", first_thing="device_key"
+    )
+    # Most people's next device is of the same kind as their first.
+    is_loyal = col.is_second & (col.role != "takeover_victim") & roll.chance("loyal", 0.65)
+    kind = dice.by(when(is_loyal).then("first_thing").otherwise("thing"))
     frame = frame.with_columns(
         device_id=col.link_id.min().over("thing").rank("dense").cast(pl.Int64),
-        platform=roll.choice("platform", {"ios": 58, "android": 30, "web": 12}),
+        platform=kind.choice("platform", {"ios": 58, "android": 30, "web": 12}),
     )
-    return frame.with_columns(model=col.platform.replace_strict(_MODELS).list.get(roll.between("model", 0, 3)))
+    return with_models(frame.drop("first_thing"), roll)
 
 
 @fact
-def cards(accounts: Frame, manners: Frame, dice: Dice) -> Frame:
+def cards(accounts: Frame, device_links: Frame, manners: Frame, dice: Dice) -> Frame:
+    """Only an account that keeps to one kind of phone uses its wallet, so every card works on all its devices."""
     roll = dice.by("thing")
     frame = first_and_second(accounts, "card_key", 0.55, _replaced_day(dice), dice)
     frame = with_first_manners(
@@ -130,12 +157,22 @@ def cards(accounts: Frame, manners: Frame, dice: Dice) -> Frame:
     is_throwaway = roll.chance("throwaway", col.prepaid)
     network = roll.choice("network", {"visa": 56, "mastercard": 30, "amex": 10, "discover": 4})
     frame = frame.with_columns(card_type=when(is_throwaway).then(lit("prepaid")).otherwise(card_type))
+    phones = device_links.select("account_id", "is_second", "platform")
+    firsts, seconds = (phones.filter(is_second=is_second).drop("is_second") for is_second in (False, True))
+    phones = joined(firsts, seconds.rename({"platform": "next"}), "account_id").filter(
+        col.next.fill_null(col.platform) == col.platform
+    )
+    frame = joined(frame, phones.select("account_id", phone="platform"), "account_id")
+    wallet = pl.coalesce(
+        when(col.phone == phone, dice.by("method_id").chance("wallet", share)).then(lit(name))
+        for phone, (name, share) in _WALLETS.items()
+    )
     return frame.with_columns(
         network=when((col.card_type == "debit") & (network == "amex")).then(lit("visa")).otherwise(network),
-        method_type=dice.by("method_id").choice("wallet", {"card": 66, "apple_pay": 26, "google_pay": 8}),
+        method_type=wallet.fill_null("card"),
         last4=roll.digits("last4", 4),
         fingerprint="fp_" + roll.digits("high", 9) + roll.digits("low", 9),
-    )
+    ).drop("phone")
 
 
 @fact
@@ -149,28 +186,3 @@ def habits(accounts: Frame, addresses: Frame, device_links: Frame, cards: Frame)
         ).filter(things["is_second"])
         frame = joined(joined(frame, first, "account_id"), second, "account_id")
     return frame
-
-
-@fact
-def gift_cards(accounts: Frame, size: Size, dice: Dice) -> Frame:
-    """Sales peak before Christmas. Nobody is given two cards, and some cards are never claimed."""
-    roll = dice.by("sale")
-    sales = counting("sale", 1, max(80, size.orders // 400))
-    day = when(roll.chance("holidays", 0.25)).then(roll.between("day", LAST_DAY - 30, LAST_DAY - 6))
-    # Every day of the rush, from the Friday after Thanksgiving, has some sales.
-    rush = when(col.sale <= min(size.orders // 2_000, 3 * _RUSH_DAYS)).then(LAST_DAY - 32 + col.sale % _RUSH_DAYS)
-    sales = sales.with_columns(day=rush.fill_null(day.otherwise(roll.between("day", FIRST_DAY, LAST_DAY))))
-    older_accounts = accounts["opened_day"].search_sorted(sales["day"]).cast(pl.Int64)
-    sales = sales.with_columns(older=older_accounts).with_columns(
-        account_id=roll.between("buyer", 1, col.older), recipient_id=roll.between("recipient", 1, col.older)
-    )
-    buyers = accounts.filter(col.account_type == "personal", col.stopped_day == NEVER).select("account_id")
-    sales = sales.join(buyers, on="account_id", how="semi", maintain_order="left").with_columns(
-        recipient_id=when(col.recipient_id.is_first_distinct() & roll.chance("claimed", 0.88)).then("recipient_id"),
-        face_cents=roll.choice("value", {2_500: 40, 5_000: 38, 7_500: 7, 10_000: 15}),
-        design=when(col.day > LAST_DAY - 31)
-        .then(lit("holiday"))
-        .otherwise(roll.pick("design", ["birthday", "thank_you", "classic"])),
-        sold_at=roll.time_on("sold", col.day, 8, 23),
-    )
-    return numbered(sales, "gift_card_id", "sold_at", "sale")

@@ -75,7 +75,8 @@ def courier_vehicles(couriers: Frame, dice: Dice) -> Frame:
     frame = repeated(couriers, 1 + courier.chance("changes", 0.2), "nth").with_columns(
         effective_from=col.first_day + col.nth * courier.between("changed", 30, 700)
     )
-    is_car = roll.chance("car", when(col.borough_id == 1).then(0.03).otherwise(0.15))
+    # In Manhattan only a few who work now and then put up with a car.
+    is_car = roll.chance("car", when(col.borough_id == 1).then(0.03 * (col.keenness < 0.5)).otherwise(0.15))
     two_wheels = roll.choice("type", {"e_bike": 66, "moped": 26, "bicycle": 8})
     frame = frame.filter(col.effective_from <= _LAST_SEEN).with_columns(
         vehicle_type=when(is_car).then(lit("car")).otherwise(two_wheels),
