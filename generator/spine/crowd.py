@@ -30,7 +30,7 @@ class Crowd:
         self._victims, self._thief_appetite = np.flatnonzero(self.is_victim), array(people, "thief_appetite")
         self.stopped, self._resumed = array(people, "stopped_day"), array(people, "resumed_day")
         self._stoppers = np.flatnonzero(self.stopped < NEVER)
-        self.mishaps = array(people, "mishaps")
+        self.mishaps, self.failures = array(people, "mishaps"), array(people, "failures")
         self._quitting = array(people, "quitting", -1)
         # A throwaway account never comes back.
         self._is_free = self._quitting < 0

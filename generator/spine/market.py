@@ -152,7 +152,7 @@ class Market:
             Claimants(crowd.false_claims[rows], crowd.is_colluder[rows], crowd.knows_an_agent[rows]),
             has_time=stores.closes[store] - seconds > 3 * HOUR,
             shortage_factor=self._switchback.factor(zone, day, seconds) * self._supply.shortage(zone, day, seconds),
-            cancellation_factor=self._treatments.factor("cancellation_rate", rows, day),
+            cancellation_factor=self._treatments.factor("cancellation_rate", rows, day) * crowd.failures[rows],
         )
         completed = ~outcomes.is_cancelled
         is_days_first, by_person = np.empty(len(rows), dtype=bool), order_of([rows])
