@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fiveboro.generator.engine.frames import Frame
 
 Array = NDArray[Any]
+Columns = dict[str, Array]
 World = Mapping[str, Frame]
 # A row of `business_days`.
 Today = dict[str, Any]

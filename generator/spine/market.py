@@ -1,35 +1,32 @@
-"""One day of trade: who tries to order, and what comes of it."""
+"""One day of trade: who is written to, who tries to order, and who gets past the gate."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from fiveboro.generator.engine.clock import FIRST_DAY, HOUR
+from fiveboro.generator.engine.clock import FIRST_DAY
 from fiveboro.generator.engine.dice import Dice, Draws
 from fiveboro.generator.engine.ordering import order_of
 from fiveboro.generator.engine.plan import Size
 from fiveboro.generator.engine.scenario import Scenario
-from fiveboro.generator.spine.arrays import Array, Today, World
+from fiveboro.generator.spine.arrays import Array, Columns, Today, World
 from fiveboro.generator.spine.balances import Balances
 from fiveboro.generator.spine.crowd import Crowd
 from fiveboro.generator.spine.demand import ON_SIGNING_UP, Attempts, attempts_under, threshold_for
 from fiveboro.generator.spine.fees import Fees
+from fiveboro.generator.spine.fulfilment import Fulfilment
 from fiveboro.generator.spine.gate import Gate
 from fiveboro.generator.spine.mailings import Mailings
 from fiveboro.generator.spine.memberships import Memberships
 from fiveboro.generator.spine.memory import Memory
-from fiveboro.generator.spine.outcomes import Claimants, draw_outcomes
 from fiveboro.generator.spine.promotions import Promotions
 from fiveboro.generator.spine.storefronts import Storefronts
 from fiveboro.generator.spine.supply import Supply
 from fiveboro.generator.spine.treatments import Switchback, Treatments
 from fiveboro.generator.spine.whereabouts import Whereabouts
 from fiveboro.generator.spine.winback import Winback
-from fiveboro.generator.world.policies import REFERRAL_REWARD_CENTS
-from fiveboro.generator.world.promotions import WINBACK
 
-Columns = dict[str, Array]
 CHURNED_AFTER_DAYS = 28
 # Nobody eats more than a few meals a day, however keen.
 _MOST_APPETITE = 30
@@ -47,16 +44,20 @@ class Trade:
 class Market:
     def __init__(self, world: World, memory: Memory, scenario: Scenario, size: Size, dice: Dice) -> None:
         self._memory, self._scenario = memory, scenario
-        self._treatments, self._switchback = Treatments(world["planted_effects"], world["people"]), Switchback(world)
+        self._treatments = Treatments(world["planted_effects"], world["people"])
         crowd = self._crowd = Crowd(world, memory, scenario)
         self._people = dice.draws(crowd.key)
-        self._stores, self._supply, self._promotions = Storefronts(world), Supply(world, scenario), Promotions(world)
+        self._stores, self._promotions = Storefronts(world), Promotions(world)
         self._fees, self._winback = Fees(world, memory, scenario), Winback(world, memory, scenario)
         self._gate = Gate(world, memory, crowd, scenario)
         self._whereabouts = Whereabouts(memory, crowd, self._stores, scenario)
         self.mailings = Mailings(world, memory, crowd, scenario)
         self.memberships = Memberships(world, memory, crowd, self._treatments, scenario)
         self.balances = Balances(world, memory)
+        self._fulfilment = Fulfilment(
+            *(memory, crowd, self._stores, Supply(world, scenario), Switchback(world), self._treatments),
+            *(self._promotions, self._winback, self._fees, self.balances, self.memberships),
+        )
         # The very smallest warehouses have fewer orders than accounts.
         self._eagerness = min(0.88, size.orders / size.accounts)
 
@@ -95,7 +96,7 @@ class Market:
         }
         by_time = order_of([tried["seconds"]])
         passed, blocked = by_time[~is_blocked[by_time]], by_time[is_blocked[by_time]]
-        placed = self._fulfil(today, rows[passed], _rows(tried, passed), luck[passed], people)
+        placed = self._fulfilment.of(today, rows[passed], _rows(tried, passed), luck[passed], people)
         crowd.rebuff(rows[blocked], luck[blocked])
         self._gate.teach(rows[blocked])
         counts: dict[str, float] = {
@@ -136,60 +137,6 @@ class Market:
                 is_made = attempts.arrival < fitted
                 return fitted, attempts[is_made], score[is_made], is_blocked[is_made]
             bound *= 2
-
-    def _fulfil(self, today: Today, rows: Array, orders: Columns, luck: Draws, people: Draws) -> Columns:
-        crowd, memory, stores, day = self._crowd, self._memory, self._stores, today["day"]
-        store, seconds = orders["store"], orders["seconds"]
-        zone = stores.zone[store]
-        outcomes = draw_outcomes(
-            luck,
-            today["roughness"],
-            stores.curve.rush(seconds),
-            orders["is_pickup"],
-            stores.slowness[store],
-            stores.sloppiness[store],
-            crowd.mishaps[rows],
-            Claimants(crowd.false_claims[rows], crowd.is_colluder[rows], crowd.knows_an_agent[rows]),
-            has_time=stores.closes[store] - seconds > 3 * HOUR,
-            shortage_factor=self._switchback.factor(zone, day, seconds) * self._supply.shortage(zone, day, seconds),
-            cancellation_factor=self._treatments.factor("cancellation_rate", rows, day) * crowd.failures[rows],
-        )
-        completed = ~outcomes.is_cancelled
-        is_days_first, by_person = np.empty(len(rows), dtype=bool), order_of([rows])
-        is_days_first[by_person] = np.diff(rows[by_person], prepend=-1) != 0
-        is_debut, is_return = is_days_first & ~memory.has_ordered[rows], is_days_first & memory.is_lapsed[rows]
-        offer_percent = self._winback.percent_held(rows, day) * (is_days_first & ~orders["is_hijacked"])
-        promotion = self._promotions.taken(day, store, is_debut, is_return, offer_percent > 0, luck)
-        may_spend = is_days_first & (promotion == 0) & luck.chance("spends", 0.85)
-        wallet, gift = self.balances.spend(rows, day, may_spend, completed)
-        referrer = crowd.referrer[rows]
-        earns_reward = is_debut & completed & (referrer >= 0) & crowd.can_order(referrer, day)
-        is_asked = is_days_first & ~orders["is_hijacked"] & crowd.may_join(rows)
-        asked = rows[is_asked]
-        self.memberships.offer(asked, day, orders["placed_at"][is_asked], self._fees.joins(asked, day), people)
-        is_member = memory.is_member[rows]
-
-        credited = outcomes.credit_cents > 0
-        self.balances.credit(rows[credited], outcomes.credit_cents[credited], day)
-        self.balances.credit(referrer[earns_reward], REFERRAL_REWARD_CENTS, day)
-        crowd.react(rows, day, outcomes.letdown, completed, 1 / self._fees.orders_kept(rows, day), luck)
-        redeems = completed & (promotion == WINBACK)
-        self._winback.redeem(rows[redeems], is_return[redeems], day, luck[redeems])
-        is_pleased = is_days_first & ~orders["is_away"] & (outcomes.letdown == 0) & luck.chance("pleased", 0.4)
-        memory.favorite_id[rows[(outcomes.letdown >= 0.5) & (memory.favorite_id[rows] == store + 1)]] = 0
-        memory.favorite_id[rows[is_pleased]] = store[is_pleased] + 1
-        return orders | {
-            "closes_at": today["starts_at"] + stores.closes[store],
-            "is_member": is_member,
-            "subscription_id": memory.subscription_id[rows].astype(np.int64) * is_member,
-            "promotion_id": promotion,
-            "offer_percent": np.where(promotion == WINBACK, offer_percent, 100),
-            "wallet_cents": wallet,
-            "gift_cents": gift,
-            "gift_card_id": self.balances.gift_card_id[rows] * (gift > 0),
-            "rewarded_account_id": crowd.account_id[referrer] * earns_reward,
-            **{name: values for name, values in vars(outcomes).items() if name != "letdown"},
-        }
 
 
 def _rows(columns: Columns, rows: Array) -> Columns:
