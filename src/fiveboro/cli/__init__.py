@@ -25,7 +25,8 @@ for command in (
 ):
     # A script may start with a comment, which looks like an option.
     settings = {"ignore_unknown_options": command is data.sql}
-    app.command(context_settings=settings, short_help=str(command.__doc__).partition("\n")[0])(command)
+    epilog = what_if.LEVERS_HELP if command is what_if.what_if else None
+    app.command(context_settings=settings, epilog=epilog, short_help=str(command.__doc__).partition("\n")[0])(command)
 
 
 def main() -> None:

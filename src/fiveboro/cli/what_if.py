@@ -8,6 +8,19 @@ from fiveboro.cli import options
 from fiveboro.runtime.errors import UsageError
 from fiveboro.warehouse.levers import LEVERS
 
+# The first line keeps the list from being wrapped.
+LEVERS_HELP = (
+    "\b\nLevers:\n"
+    + "\n".join(
+        f"  {name} ({lever.unit}{', by ' * bool(lever.place)}{lever.place}): {lever.meaning}"
+        for name, lever in LEVERS.items()
+    )
+    + (
+        "\n\nA percentage is of what the company really did. A lever that goes by place can be set for one alone, as in "
+        "boost_pay_queens=150, ad_spend_paid_social=0 or delivery_surcharge_bronx_north=100."
+    )
+)
+
 
 def what_if(
     start: Annotated[str, Option("--from", metavar="DATE", help="The first business day that the changes reach.")],
@@ -21,11 +34,6 @@ def what_if(
     """Run the year again from a date, with other levers.
 
     Example: fiveboro what-if --from 2024-10-01 --set service_fee_rate=1500
-
-    A percentage is of what the company really did. A lever with a place can be set for one alone, as in
-    boost_pay_queens=150, ad_spend_paid_social=0 or delivery_surcharge_bronx_north=100.
-
-    \b
     """
     from fiveboro.generator.what_if.rerun import Rerun, as_rows
     from fiveboro.report.terminal.what_if import show_comparison
@@ -44,9 +52,3 @@ def what_if(
         options.print_json(as_rows(months))
     else:
         show_comparison(months, first, last)
-
-
-what_if.__doc__ = str(what_if.__doc__).rstrip(" ") + "".join(
-    f"    {name} ({lever.unit}{', by ' * bool(lever.place)}{lever.place}): {lever.meaning}\n"
-    for name, lever in LEVERS.items()
-)

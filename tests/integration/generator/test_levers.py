@@ -167,7 +167,7 @@ def incentives(store, tables):
     for _ in range(10):
         for fixed in ("borough_id", "day"):
             trips[["x", "y"]] -= trips.groupby(fixed)[["x", "y"]].transform("mean")
-    trips["spell"] = trips.borough_id * 100 + trips.day.dt.dayofyear // 7
+    trips["spell"] = trips.borough_id * 100 + trips.day.dt.day_of_year // 7
     start, end = date(2024, 5, 27), date(2024, 9, 15)
     base, added = totals(store, start, {"boost_pay": 0, "quest_bonus": 0}, end, after=7)
     [(paid,)] = tables.sql(

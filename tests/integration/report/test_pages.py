@@ -98,7 +98,14 @@ def test_a_key_leads_to_its_tables_and_the_diagram_to_its_modules(page, report):
     follow(page, "Keys")
     expect(page.locator(".figures")).to_contain_text("234 of 235")
     follow(page, "late deliveries")
-    for part in ("the two agree", "def oracle", "Staten Island", TRAPPED.traps[1].mistake, "of 12 killed"):
+    for part in (
+        "the two agree",
+        "def oracle",
+        "Staten Island",
+        TRAPPED.traps[1].mistake,
+        "Mutants other than joins: 8 of 8 killed",
+        "Join mutants",
+    ):
         expect(page.locator("main")).to_contain_text(part)
     follow(page, "ord_orders")
     expect(page.locator(".data tbody tr")).to_have_count(5)
