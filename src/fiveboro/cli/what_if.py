@@ -16,8 +16,8 @@ LEVERS_HELP = (
         for name, lever in LEVERS.items()
     )
     + (
-        "\n\nA percentage is of what the company really did. A lever that goes by place can be set for one alone, as in "
-        "boost_pay_queens=150, ad_spend_paid_social=0 or delivery_surcharge_bronx_north=100."
+        "\n\nA percentage is of what the company really did. A lever that goes by place can be set for one alone, as "
+        "in boost_pay_queens=150, ad_spend_paid_social=0 or delivery_surcharge_bronx_north=100."
     )
 )
 
