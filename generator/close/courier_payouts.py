@@ -5,7 +5,7 @@ from polars import col, lit, when
 
 from fiveboro.generator.close.courier_bounces import with_destination
 from fiveboro.generator.close.courier_pay import WEEK
-from fiveboro.generator.engine.clock import DAY, HOUR, MINUTE, business_day, instant_at, wall_clock
+from fiveboro.generator.engine.clock import DAY, HOUR, LAST_DAY, MINUTE, business_day, instant_at, wall_clock
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, stack
@@ -38,7 +38,12 @@ def courier_cashouts(
     draws = roll.chance("draws", when(is_short).then(0.75).otherwise(habit))
     frame = frame.filter(was_clear, col.taken_back_cents == 0, col.fare_cents >= _LEAST_CASHOUT_CENTS, draws)
     frame = frame.with_columns(requested_at=col.finished_at + MINUTE + roll.about("wait", 12 * MINUTE, 0.9))
-    frame = frame.filter(business_day(col.requested_at) == col.day).select(
+    # After New Year's Eve, some leave it until the morning.
+    sleeps_first = (col.day == LAST_DAY) & roll.chance("sleeps first", 0.3)
+    frame = frame.filter(business_day(col.requested_at) == col.day).with_columns(
+        requested_at=when(sleeps_first).then(roll.time_on("morning", col.day + 1, 9, 13)).otherwise("requested_at")
+    )
+    frame = frame.select(
         *WEEK,
         "day",
         "requested_at",

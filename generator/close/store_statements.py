@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import HOUR, business_day, day_number, instant_at, week_of
+from fiveboro.generator.engine.clock import DAY, HOUR, business_day, day_number, instant_at, week_of
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, latest, numbered, repeated, stack
@@ -51,13 +51,17 @@ def store_statements(
     frame = latest(frame, merchant_bank_accounts, "entity_id", "sent_at", "added_at", *account)
     holds = payout_holds.join(weeks, how="cross").filter(col.issued_at.is_between(col.placed_at, col.lifted_at, "left"))
     frame = joined(frame, holds.select("store_id", "week", is_held=True).unique(), "store_id", "week")
+    # A levy freezes the account at the bank too, which is a week slower to free it.
+    levies = payout_holds.filter(reason="tax_levy").join(weeks, how="cross")
+    levies = levies.filter((col.issued_at - col.lifted_at).is_between(0, 7 * DAY, "left"))
+    frame = joined(frame, levies.select("store_id", "week", is_levied=True).unique(), "store_id", "week")
     frame = frame.with_columns(
         col.is_held.fill_null(False),
         return_reason=when(col.purpose == "mistyped")
         .then(lit("no_account"))
         .when(col.closed_at < col.sent_at)
         .then(lit("account_closed"))
-        .when(dice.by("bank_account_id", "week").chance("frozen", 0.002))
+        .when(col.is_levied | dice.by("bank_account_id", "week").chance("frozen", 0.002))
         .then(lit("account_frozen")),
         to_date=(col.sales_cents + col.adjustment_cents - pl.sum_horizontal(_DEDUCTIONS)).cum_sum().over("store_id"),
     )

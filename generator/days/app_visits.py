@@ -3,6 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
+from fiveboro.generator.days.crawlers import metered_crawls, price_watches
 from fiveboro.generator.engine.clock import HOUR, MINUTE, instant_at
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
@@ -82,11 +83,12 @@ def idle_visits(
         started_at=waking_instant(col.day, dice.by("day", "nth", "visit").uniform("visitor's hour"))
     )
     bots = arrivals(days, _BOTS, dice).with_columns(
-        client_id=roll.between("bot", first_bot, first_visitor - 1),
+        client_id=roll.between("bot", first_bot + 1, first_visitor - 1),
         zone_id=roll.between("crawled", 1, len(zones)),
         started_at=instant_at(col.day, roll.between("bot's hour", 4 * HOUR, 28 * HOUR - 5 * MINUTE)),
     )
     frame = stack(again, thwarted, _browsers(arrivals(days, _BROWSERS, dice), app_audience, roll), visitors, bots)
+    frame = stack(frame, metered_crawls(days, first_bot, dice), price_watches(days, app_audience, dice))
     frame = attach(
         frame.drop("nth", "visit"),
         app_clients,
@@ -111,7 +113,9 @@ def idle_visits(
         "started_at",
         "filling",
         zone_id=col.zone_id.fill_null(col.home),
-        looks=when(col.is_bot).then(visit.between("pages", 2, 7)).otherwise(col.looks.clip(is_bent.cast(pl.Int64))),
+        looks=when(col.is_bot | col.is_watching)
+        .then(visit.between("pages", 2, 7))
+        .otherwise(col.looks.clip(is_bent.cast(pl.Int64))),
         pace=when(col.is_bot).then(2 + col.client_id % 5).otherwise("pace"),
     )
 

@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import FIRST_DAY, HOUR, MINUTE, month_start
+from fiveboro.generator.engine.clock import HOUR, MINUTE, month_start
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact, summary
 from fiveboro.generator.engine.frames import Frame, attach, in_force, joined, repeated, stack, totals
@@ -12,6 +12,7 @@ from fiveboro.generator.world.calendar import PAY_RISE_DAY
 from fiveboro.generator.world.courier_conduct import with_courier_habits
 
 _SLOT = 30 * MINUTE
+_PHONE_DAYS = 365
 
 
 @fact
@@ -52,11 +53,12 @@ def worked_shifts(
     roll = dice.by("courier_id", "day")
     frame = in_force(shifts, courier_devices, "courier_id", "day", "nth")
     frame = with_courier_habits(frame, courier_conduct, "rents", "own_phone", "spare_phone")
-    frame = frame.with_columns(is_rented_out=roll.chance("rented", col.rents))
+    frame = attach(frame, courier_conduct, "courier_id", "exposed_day")
+    frame = frame.with_columns(is_rented_out=roll.chance("rented", col.rents) | col.day.eq_missing(col.exposed_day))
     is_other = roll.chance("other phone", when(col.is_rented_out).then("own_phone").otherwise("spare_phone"))
     # Anyone's phone may be away for repair for a few days.
     courier = dice.by("courier_id")
-    is_other |= (col.day - FIRST_DAY - courier.between("broke", 0, 700)).is_between(0, courier.between("repair", 1, 5))
+    is_other |= (col.day + courier.between("broke", 0, _PHONE_DAYS)) % _PHONE_DAYS <= courier.between("repair", 1, 4)
     frame = frame.with_columns(
         nth=when(is_other & (col.nth > 0)).then(roll.between("which", 0, col.nth - 1)).otherwise("nth")
     )
@@ -71,16 +73,20 @@ def _seconds_by_state(seconds: pl.Expr) -> list[pl.Expr]:
 
 
 @fact
-def courier_incidents(trips: Frame, chunk: Chunk, dice: Dice) -> Frame:
+def courier_incidents(trips: Frame, couriers: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """Accidents come with bad weather. None is bad enough to end its trip, and a faulty brake brings several."""
     roll = dice.by("trip_id")
     is_faulty = dice.by("courier_id", "day").chance("faulty", 0.0005)
     is_accident = roll.chance("accident", when(is_faulty).then(0.35).otherwise(0.0007 * (1 + 5 * col.roughness)))
+    falls = couriers.select("courier_id", day="hurt_day").drop_nulls()
+    last_rides = trips.select("trip_id", "courier_id", "day").join(falls, on=["courier_id", "day"])
+    is_bad_fall = col.trip_id.is_in(last_rides.group_by("courier_id").agg(col.trip_id.max())["trip_id"].to_list())
+    is_accident |= is_bad_fall
     frame = trips.filter(is_accident | roll.chance("crime", 0.0007)).with_columns(
         incident_type=when(is_accident)
         .then(roll.choice("kind of accident", {"collision": 4, "fall": 6}))
         .otherwise(roll.choice("kind of crime", {"theft": 7, "harassment": 3})),
-        is_injured=is_accident & roll.chance("hurt", 0.3 + 0.3 * is_faulty),
+        is_injured=is_bad_fall | is_accident & roll.chance("hurt", 0.3 + 0.3 * is_faulty),
         occurred_at=roll.between("at", col.accepted_at, col.ended_at),
         reported_at=col.ended_at + roll.about("reported", 2 * HOUR, 1.2),
     )

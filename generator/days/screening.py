@@ -107,14 +107,24 @@ def identity_checks(
 ) -> Frame:
     """A stand-in who fails fetches the account's owner. A courier who never passes is suspended."""
     session, roll = dice.by("courier_id", "ends_at"), dice.by("courier_id", "ends_at", "attempt")
-    asked = worked_shifts.select("courier_id", "day", "is_rented_out", ends_at=col.started_at - 10, passes=True)
-    asked = with_courier_habits(asked.filter(session.chance("asked", 0.12)), courier_conduct, "mismatch", "poor_camera")
+    asked = worked_shifts.select(
+        "courier_id",
+        "day",
+        "is_rented_out",
+        is_exposed=col.day.eq_missing(col.exposed_day),
+        ends_at=col.started_at - 10,
+        passes=True,
+    )
+    asked = with_courier_habits(
+        asked.filter(col.is_exposed | session.chance("asked", 0.12)), courier_conduct, "mismatch", "poor_camera"
+    )
     locked_out = courier_statuses.filter(reason="identity_check").filter(chunk.holds(business_day(col.occurred_at)))
     frame = stack(asked, locked_out.select("courier_id", ends_at=col.occurred_at - MINUTE, passes=False))
     frame = attach(frame, courier_conduct, "courier_id", is_renter=col.role == "renter")
     is_stand_in = col.is_rented_out.fill_null(col.is_renter)
     bad_camera = dice.by("courier_id").skewed("camera", 0.03, 0.9) * col.poor_camera
     stumbles = session.chance("fails", when(is_stand_in).then("mismatch").otherwise(bad_camera.clip(0, 0.6)))
+    stumbles |= col.is_exposed.fill_null(False)
     failures = when(col.passes).then(stumbles * session.choice("times", {1: 7, 2: 3})).otherwise(_SELFIE_TRIES)
     frame = repeated(frame.with_columns(failures=failures), col.failures + col.passes, "attempt")
     has_failed = col.attempt < col.failures

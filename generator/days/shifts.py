@@ -102,7 +102,9 @@ def _roster(couriers: Frame, days: Frame, size: Size, dice: Dice) -> Frame:
     crew = col.borough_share * size.orders * 7 / 366 / _ORDERS_PER_WORKER_WEEK
     is_crew = col.this_week.rank("ordinal", descending=True).over("day", "borough_id") <= crew
     today = 100 + 0.6 * col.keenness + dice.by("courier_id", "day").normal("day")
-    frame = ordered(frame, "day", "borough_id", -when(is_crew).then(today).otherwise("this_week"), "courier_id")
+    is_fated = (col.day == pl.coalesce("hurt_day", "exposed_day")).fill_null(False)
+    eagerness = when(is_fated).then(1_000).when(is_crew).then(today).otherwise("this_week")
+    frame = ordered(frame, "day", "borough_id", -eagerness, "courier_id")
     return frame.select("day", "borough_id", "courier_id", "partner_group_id")
 
 

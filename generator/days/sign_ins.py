@@ -3,7 +3,7 @@
 from polars import col, lit, when
 
 from fiveboro.generator.days.app_visits import arrivals, with_active_account
-from fiveboro.generator.engine.clock import FIRST_DAY, HOUR, LAST_DAY, instant_at
+from fiveboro.generator.engine.clock import FIRST_DAY, HOUR, LAST_DAY, instant_at, month_start
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, repeated, stack
@@ -13,6 +13,7 @@ from fiveboro.generator.world.app_clients import CITY, FAR_CITIES, NETWORK, PLAT
 from fiveboro.generator.world.manners import with_first_manners
 
 _PROBES_PER_ORDER = 0.006
+_MONTH_END_PROBES = 3
 
 
 @fact
@@ -106,7 +107,10 @@ def _on_old_phones(firsts: Frame, probes: Frame, app_audience: Frame, app_client
 
 
 def _probes(days: Frame, app_audience: Frame, dice: Dice) -> Frame:
-    """Beside those who try their luck at any hour, one script works through an old list as each business day ends."""
+    """Beside those who try their luck at any hour, one script works through an old list as each business day ends.
+
+    It tries a few more by day at a month's end, when people have been paid.
+    """
     roll = dice.by("day", "nth")
     casual = with_active_account(arrivals(days, _PROBES_PER_ORDER, dice), app_audience, roll).with_columns(
         at=instant_at(col.day, roll.between("hour", 5 * HOUR, 28 * HOUR - 1)), failures=roll.between("tries", 1, 6)
@@ -124,7 +128,13 @@ def _probes(days: Frame, app_audience: Frame, dice: Dice) -> Frame:
             failures=6,
         )
     )
-    return stack(casual, nightly).select(
+    paydays = repeated(days.filter(month_start(col.day + 1) == col.day + 1).select("day"), _MONTH_END_PROBES, "nth")
+    paydays = paydays.with_columns(
+        account_id=roll.pick("paid", old.filter(col.stopped_day > LAST_DAY)["account_id"]),
+        at=roll.time_on("payday", col.day),
+        failures=6,
+    )
+    return stack(casual, nightly, paydays).select(
         *("account_id", "day", "at", "failures"),
         platform=lit("web", PLATFORM),
         network=roll.choice("network", {"hosting": 5, "vpn": 3, "broadband": 2}).cast(NETWORK),

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 from polars import col, when
 
+from fiveboro.generator.engine.clock import iso_weekday
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, repeated
@@ -31,6 +32,8 @@ _WAYPOINTS = {
 _INDOOR_ACCURACIES = {65: 6, 100: 3, 165: 1}
 # Longer than any trip, so that all trips lie end to end on one axis.
 _TRIP_SPAN = 2**17
+# The longest-serving couriers have the lowest ids.
+_OLD_HANDS, _HURRIED_DROPS, _SHORT_CUT_METRES = 45, 5, (520, 900)
 
 
 @fact
@@ -113,6 +116,17 @@ def _with_strays(pings: Frame, trip_signals: Frame, roll: Dice) -> Frame:
     return pings.with_columns(pings[column.name].scatter(strays["row"], column) for column in strays.drop("row"))
 
 
+def _short_cuts(proofs: Frame, dice: Dice) -> list[int]:
+    """Old hands sometimes close a troubled delivery from down the road. Each week one does so to get home early."""
+    frame = proofs.filter(col.courier_id <= _OLD_HANDS, courier_role="ordinary")
+    troubled = frame.filter(col.complaint.is_not_null(), dice.by("delivery_id").chance("cuts short", 0.15))
+    hurried = frame.filter(iso_weekday(col.day) == 5).filter(pl.len().over("day", "courier_id") >= _HURRIED_DROPS)
+    hurried = hurried.with_columns(haste=dice.by("day", "courier_id").uniform("haste"))
+    hurried = hurried.filter(col.haste == col.haste.max().over("day"))
+    hurried = hurried.filter(col.delivered_at.rank("ordinal", descending=True).over("day") <= _HURRIED_DROPS)
+    return [*troubled["delivery_id"], *hurried["delivery_id"]]
+
+
 @fact
 def dropoff_proofs(
     delivery_requests: Frame,
@@ -127,12 +141,21 @@ def dropoff_proofs(
     roll = dice.by("delivery_id")
     frame = attach(delivery_requests.drop_nulls("trip_id"), trip_signals, "trip_id", "^is_.*$", "door_metres")
     frame = with_courier_habits(frame, courier_conduct, "proves")
-    frame = attach(attach(frame, couriers, "courier_id", "partner_group_id"), accounts, "account_id", "group_id")
+    frame = attach(
+        attach(frame, couriers, "courier_id", "partner_group_id", courier_role="role"),
+        accounts,
+        "account_id",
+        "group_id",
+    )
     is_arranged = col.is_false_claim & (col.partner_group_id == col.group_id)
     frame = frame.filter(roll.chance("proves", when(is_arranged).then("proves").otherwise(USUAL_PROOF_SHARE)))
     is_astray = col.complaint.eq_missing("never_arrived") & ~col.is_false_claim
     usual = when(col.is_spoofed | col.is_weak).then("door_metres").when(is_astray).then(110).otherwise(12)
-    frame = frame.with_columns(metres_from_door=roll.about("out by", usual, 0.55))
+    frame = frame.with_columns(
+        metres_from_door=when(col.delivery_id.is_in(_short_cuts(frame, dice)))
+        .then(roll.between("short cut", *_SHORT_CUT_METRES))
+        .otherwise(roll.about("out by", usual, 0.55))
+    )
     bearing = roll.uniform("bearing", 0, 2 * np.pi)
     frame = frame.select(
         *("delivery_id", "courier_id", "order_id", "is_redelivery", "metres_from_door"),

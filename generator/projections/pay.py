@@ -68,7 +68,7 @@ def _following(transactions: Frame, table: str, parent_table: str, parent_id: st
 
 @projection
 def pay_legacy_transactions(card_transactions: Frame, replayed_days: Frame, chunk: Chunk, dice: Dice) -> Frame:
-    """The file of a few days was loaded twice."""
+    """The file of some days was loaded twice."""
     frame = card_transactions.filter(source_table="pay_legacy_transactions").with_columns(
         reference=dice.by(col.at // DAY).digits("reference", 4) + "-" + col.row_id.cast(str).str.zfill(10),
         txn_type=col.kind.replace_strict(_LEGACY_TYPES),

@@ -1,5 +1,7 @@
 """People's habits. Appetite, membership and past experience all carry from one day to the next."""
 
+from datetime import date, timedelta
+
 import numpy as np
 from polars import col
 
@@ -12,6 +14,8 @@ from fiveboro.generator.spine.memory import Memory
 _HABITS = ("appetite", "false_claims", "tell", "patronage", "pickups")
 _ACTIVITY_DAYS = 45
 _ORDERS_A_DAY = 0.07
+_MONTH_END_GREED = 6
+_LAST_HAUL_APPETITE = 1.0
 
 
 class Crowd:
@@ -30,6 +34,10 @@ class Crowd:
         self._victims, self._thief_appetite = np.flatnonzero(self.is_victim), array(people, "thief_appetite")
         self.stopped, self._resumed = array(people, "stopped_day"), array(people, "resumed_day")
         self._stoppers = np.flatnonzero(self.stopped < NEVER)
+        self._racketeers = np.flatnonzero(array(people, col.role.is_in(["self_dealer", "colluder"])))
+        self._quota = array(people, "quota", 0)
+        self.has_quota = self._quota > 0
+        self._modest = np.flatnonzero(self.has_quota)
         self.mishaps, self.failures = array(people, "mishaps"), array(people, "failures")
         self._quitting = array(people, "quitting", -1)
         # A throwaway account never comes back.
@@ -97,7 +105,15 @@ class Crowd:
         return appetite
 
     def overrule(self, rates: Array, day: int) -> None:
-        """A thief orders as he likes, and a stopped account cannot."""
+        """A thief orders as he likes, and a stopped account cannot.
+
+        Rackets are worked hardest on a month's last day. Whoever nears a quota slows down, and stops there.
+        """
+        if (date(1970, 1, 1) + timedelta(day + 1)).day == 1:
+            rates[self._racketeers[self._racketeers < len(rates)]] *= _MONTH_END_GREED
+        modest = self._modest[self._modest < len(rates)]
+        left = self._quota[modest] - self._memory.haul[modest]
+        rates[modest] = np.minimum(rates[modest], np.select([left > 1, left == 1], [np.inf, _LAST_HAUL_APPETITE]))
         hijacked = self._victims[self.is_hijacked(self._victims, day)]
         rates[hijacked] = self._thief_appetite[hijacked]
         rates[self._stoppers[~self.can_order(self._stoppers, day)]] = 0
@@ -114,6 +130,11 @@ class Crowd:
         memory.has_ordered[rows[completed]] = True
         memory.grievance[rows], memory.last_order_day[rows] = letdown, day
         np.add.at(memory.activity, rows, np.float32(1 / _ACTIVITY_DAYS))
+
+    def count_hauls(self, rows: Array, store: Array, completed: Array, is_false_claim: Array) -> None:
+        """An agent's friend counts favours, and an owner the orders at the store."""
+        is_haul = np.where(self.knows_an_agent[rows], is_false_claim, completed & (store == self.patron_store[rows]))
+        np.add.at(self._memory.haul, rows[is_haul & self.has_quota[rows]], 1)
 
     def rebuff(self, rows: Array, luck: Draws) -> None:
         """Some of those who were blocked give up on us. A throwaway account is dropped as soon as after an order."""

@@ -60,7 +60,8 @@ class Fulfilment:
         is_debut, is_return = is_days_first & ~memory.has_ordered[rows], is_days_first & memory.is_lapsed[rows]
         offer_percent = self.winback.percent_held(rows, day) * (is_days_first & ~orders["is_hijacked"])
         promotion = self.promotions.taken(day, store, is_debut, is_return, offer_percent > 0, luck)
-        may_spend = is_days_first & (promotion == 0) & luck.chance("spends", 0.85)
+        # Those who keep to a quota are too timid to spend what it brings.
+        may_spend = is_days_first & (promotion == 0) & ~crowd.has_quota[rows] & luck.chance("spends", 0.85)
         wallet, gift = self.balances.spend(rows, day, may_spend, completed)
         referrer = crowd.referrer[rows]
         earns_reward = is_debut & completed & (referrer >= 0) & crowd.can_order(referrer, day)
@@ -73,6 +74,7 @@ class Fulfilment:
         self.balances.credit(rows[credited], outcomes.credit_cents[credited], day)
         self.balances.credit(referrer[earns_reward], REFERRAL_REWARD_CENTS, day)
         crowd.react(rows, day, outcomes.letdown, completed, 1 / self.fees.orders_kept(rows, day), luck)
+        crowd.count_hauls(rows, store, completed, outcomes.is_false_claim)
         redeems = completed & (promotion == WINBACK)
         self.winback.redeem(rows[redeems], is_return[redeems], day, luck[redeems])
         is_pleased = is_days_first & ~orders["is_away"] & (outcomes.letdown == 0) & luck.chance("pleased", 0.4)

@@ -52,6 +52,8 @@ class Memory:
 
     # How much of its tell a gang has learned to hide, at its first account's row.
     caution: Array
+    # What counts towards an account's quota.
+    haul: Array
 
     @classmethod
     def blank(cls, people: int) -> "Memory":

@@ -11,6 +11,7 @@ COMPLAINTS = (None, "late", "missing_item", "wrong_item", "food_quality", "never
 REMEDIES = (None, "refund", "credit", "denied", "redelivery")
 _LATE, _MISSING, _WRONG, _QUALITY, _NEVER_ARRIVED = range(1, 6)
 _REFUND, _CREDIT, _DENIED, _REDELIVERY = range(1, 5)
+_OFTEN_LET_DOWN = 6
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ def draw_outcomes(
     can_resend = has_time & ~is_pickup & ~is_false_claim & np.isin(complaint, [_MISSING, _WRONG])
     remedy = np.where(is_favor, _CREDIT, np.where(can_resend & (verdict < 0.15), _REDELIVERY, remedy))
     size = 0.7 * is_favor + np.where(is_favor, 0.3, 1) * luck.uniform("credit")
+    # Support gives its largest credit to those who are let down again and again.
+    size = np.where(mishaps > _OFTEN_LET_DOWN, 1, size)
     credit = np.array([300, 500, 800, 1_000, 1_500, 2_000])[np.digitize(size, [0.2, 0.58, 0.75, 0.9, 0.96])]
     credit *= remedy == _CREDIT
     letdown = np.clip((delay - 420) / 900, 0, 1) + is_cancelled + 0.5 * (complaint > 0) + (remedy == _DENIED)

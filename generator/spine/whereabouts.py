@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fiveboro.generator.engine.clock import HOUR
+from fiveboro.generator.engine.clock import BUSINESS_DAY_STARTS, HOUR
 from fiveboro.generator.engine.dice import Draws
 from fiveboro.generator.engine.scenario import Scenario
 from fiveboro.generator.spine.arrays import Array, Today
@@ -13,6 +13,7 @@ from fiveboro.generator.spine.storefronts import Storefronts
 from fiveboro.generator.world.belongings import SIGNUP_SECONDS
 
 _OFFICES_EMPTY = 15 * HOUR
+_DINNER_BELL, _WAITED_SECONDS = 18 * HOUR - BUSINESS_DAY_STARTS, 45
 
 
 class Whereabouts:
@@ -45,7 +46,9 @@ class Whereabouts:
         first = np.where(not_before < last, np.maximum(opens, not_before), opens)
         earliest, latest = stores.curve.share_by(first, kind), stores.curve.share_by(last, kind)
         seconds = stores.curve.time_of(earliest + luck.uniform("time") * (latest - earliest), kind).astype(np.int64)
-        seconds = seconds.clip(first, last - 1)
+        # Some have their cart ready, and send it on the stroke of six.
+        is_punctual = (seconds >= _DINNER_BELL) & (seconds < _DINNER_BELL + _WAITED_SECONDS)
+        seconds = np.where(is_punctual, _DINNER_BELL, seconds).clip(first, last - 1)
         seconds[is_new] = self._after_signing_up(rows[is_new], today, luck[is_new])
         return {"store": store, "seconds": seconds, "is_away": is_away, "is_hijacked": is_hijacked}
 

@@ -15,6 +15,7 @@ from fiveboro.generator.world.fates import with_fates
 from fiveboro.generator.world.gangs import SCHEMES, SHARED, THROWAWAYS, in_groups
 from fiveboro.generator.world.mealtimes import waking_instant
 from fiveboro.generator.world.names import full_name
+from fiveboro.generator.world.processors import MIGRATION_STARTS
 
 _NEW_ADDRESS_AND_PHONE = ["takeover_victim", "mover"]
 _ONE_STORE = ["self_dealer", "loyal_regular"]
@@ -28,6 +29,7 @@ def accounts(
     stores: Frame,
     names: Frame,
     ad_plan: Frame,
+    replayed_days: Frame,
     scenario: Scenario,
     size: Size,
     dice: Dice,
@@ -44,7 +46,9 @@ def accounts(
     start = when(is_old).then(FIRST_DAY - 1 - age).otherwise(group.between("start", FIRST_DAY, latest_start))
     frame = frame.with_columns(opened_day=col.start_day.fill_null(start) + col.wait)
     frame = with_signups(frame, ~is_old & (col.role == "ordinary"), ad_plan, scenario, roll)
-    frame = frame.with_columns(opened_at=waking_instant(col.opened_day, roll.uniform("hour")))
+    # Whoever hides in a rush keeps to its busiest hours.
+    hour = when(col.start_day.is_null()).then(roll.uniform("hour")).otherwise(roll.uniform("hour", 0.3, 0.75))
+    frame = frame.with_columns(opened_at=waking_instant(col.opened_day, hour))
     frame = numbered(frame, "account_id", "opened_at", "slot")
     frame = frame.with_columns(
         group_id=in_groups(frame, col.account_id.min(), alone=col.account_id),
@@ -58,7 +62,7 @@ def accounts(
         appetite=dice.by("person_key").skewed("appetite", 1, 0.95),
         generosity=roll.skewed("generosity", 1, 0.6),
     )
-    frame = with_fates(_with_referrers(_with_habits(frame, stores, dice), dice), gangs, dice)
+    frame = with_fates(_with_referrers(_with_habits(frame, stores, replayed_days, dice), dice), gangs, dice)
     frame = with_channels(frame, ad_plan, scenario, roll)
     return frame.drop("slot", "group", "nth", "start_day", "wait", "referring_member", "surname_key", "home_key")
 
@@ -71,12 +75,16 @@ def _with_loners(members: Frame, size: Size) -> Frame:
     return stack(members, loners).with_columns(group=col.slot - col.member)
 
 
-def _with_habits(frame: Frame, stores: Frame, dice: Dice) -> Frame:
+def _with_habits(frame: Frame, stores: Frame, replayed_days: Frame, dice: Dice) -> Frame:
     """A thief adds an address and a phone on one day, as a mover or a tourist may. A store's owner orders from that
     store alone, as its neighbour may."""
     established = stores.filter(col.live_day < FIRST_DAY)["store_id"]
+    # A few thefts are dealt to the eve of a replayed day, so that every world has one whose payments show twice.
+    eves = replayed_days.filter(col.day.is_between(FIRST_DAY + 15, MIGRATION_STARTS))["day"] - 1
     frame = frame.with_columns(
-        moved_day=when(col.role.is_in(_NEW_ADDRESS_AND_PHONE))
+        moved_day=when(col.role == "takeover_victim", col.nth < 3)
+        .then(dice.by("slot").pick("eve", eves))
+        .when(col.role.is_in(_NEW_ADDRESS_AND_PHONE))
         .then(dice.by("slot").between("moved", FIRST_DAY + 14, LAST_DAY - 10))
         .when(col.role == "tourist")
         .then(col.opened_day + dice.by("slot").between("moved on", 1, 5)),

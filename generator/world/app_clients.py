@@ -40,7 +40,8 @@ def app_clients(
     )
     frame = numbered(stack(links, _strangers(zones, size, dice)), "client_id")
     roll = dice.by("install")
-    masking = when(col.is_bot).then(0.7).otherwise(col.masks.fill_null(0.05))
+    # The first bot is a hobbyist's, and runs at home.
+    masking = when(col.install == -1).then(0).when(col.is_bot).then(0.7).otherwise(col.masks.fill_null(0.05))
     is_masked = roll.chance("masked", masking)
     is_hosted = roll.chance("hosted", when(col.is_bot).then(0.9).when(col.is_thief).then(0.4).otherwise(0.2))
     travelling = when(col.is_bot).then(0.4).otherwise(col.travels.fill_null(0.02))

@@ -7,6 +7,7 @@ from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach
 from fiveboro.generator.world.care import Habit, with_habits
+from fiveboro.generator.world.gangs import MODEST_NTH, QUOTAS
 
 _GONE_APPETITE = 0.01
 _CHANGING = {
@@ -72,7 +73,7 @@ def conduct(accounts: Frame, gangs: Frame, dice: Dice) -> Frame:
     `patronage` is the share of orders that go to the account's own store, and `pickups` the share of those collected.
     `tell` is what risk models sense in an order, in log odds. A thief has the account for `thief_days` after its move.
     `mishaps` multiplies the chance that food really is missing, wrong, poor or lost, and `failures` the chance that
-    an order is cancelled.
+    an order is cancelled. An account with a `quota` stops for good once it has had as many orders or favours.
     """
     habits = _CHANGING | _LASTING
     usual = {name: pl.lit(habit.usual, pl.Float64) for name, habit in habits.items()}
@@ -81,20 +82,25 @@ def conduct(accounts: Frame, gangs: Frame, dice: Dice) -> Frame:
     frame = accounts.select(
         "account_id", "group_id", "gang_id", "wary_from", "role", "member", "moved_day", own_appetite="appetite"
     )
-    frame = attach(frame, with_habits(gangs, habits, dice), "gang_id", *usual)
+    frame = attach(frame, with_habits(gangs, habits, dice), "gang_id", "nth", "start_day", *usual)
     frame = frame.with_columns(col(name).fill_null(usual[name]) for name in usual)
     # Not every regular's partner likes the same store.
     has_own_taste = (col.role == "loyal_regular") & (col.member > 0) & dice.by("gang_id").chance("own taste", 0.5)
     # Tourists change their ways too: they go home.
     is_tourist = col.role == "tourist"
+    # In a rush nobody looks twice at a new account.
+    is_hidden = col.start_day.is_not_null()
     return frame.with_columns(
         col.patronage * ~has_own_taste,
+        col.tell * ~is_hidden,
         col.thief_days.round().cast(pl.Int64),
+        failures=when(is_hidden).then(1).otherwise("failures"),
+        quota=when(col.nth == MODEST_NTH).then(col.role.replace_strict(QUOTAS, default=None)),
         wary_from=when(is_tourist)
         .then(col.moved_day + dice.by("account_id").between("stay", 2, 6))
         .otherwise("wary_from"),
         wary_appetite=when(is_tourist).then(_GONE_APPETITE).otherwise("wary_appetite"),
-    ).select("account_id", "group_id", "wary_from", *usual)
+    ).select("account_id", "group_id", "wary_from", "quota", *usual)
 
 
 def with_tell(orders: Frame, conduct: Frame) -> Frame:

@@ -11,6 +11,7 @@ from fiveboro.generator.engine.frames import Frame, numbered, repeated, stack
 _MARKETING_BPS = {"basic": 0, "plus": 300, "premier": 500, "enterprise": 200}
 _NOTICE_DAYS = 16
 _STORES_PER_DEAL, _FEWEST_DEALS = 150, 3
+_RENEWAL, _STORES_PER_RENEWAL, _RENEWAL_STEP_BPS = 5, 100, 25
 
 
 @fact
@@ -36,9 +37,8 @@ def contracts(stores: Frame, dice: Dice) -> Frame:
         .otherwise("effective_from")
     )
     first = stores.with_columns(amendment=lit(0), effective_from="listed_day", recorded_at="listed_at")
-    frame = numbered(
-        stack(first, amendments, _quarter_end_deals(stores, dice)), "contract_id", "recorded_at", "store_id"
-    )
+    frame = stack(first, amendments, _quarter_end_deals(stores, dice), _renewals(stores, dice))
+    frame = numbered(frame, "contract_id", "recorded_at", "store_id")
     plan = roll.choice("plan", {"basic": 45, "plus": 33, "premier": 22})
     frame = frame.with_columns(
         amends_contract_id=col.contract_id.shift().over("store_id"),
@@ -66,6 +66,16 @@ def _quarter_end_deals(stores: Frame, dice: Dice) -> Frame:
     )
 
 
+def _renewals(stores: Frame, dice: Dice) -> Frame:
+    """A few chain stores renew as the year begins, for a lower card rate. Every other one pays for it on deliveries."""
+    roll = dice.by("store_id")
+    chains = stores.filter(col.live_day < FIRST_DAY, brand_type="chain", closed_day=NEVER)
+    frame = numbered(chains, "turn", roll.uniform("renews")).head(max(2, len(stores) // _STORES_PER_RENEWAL))
+    return frame.with_columns(amendment=lit(_RENEWAL), effective_from=lit(FIRST_DAY, pl.Int64)).with_columns(
+        recorded_at=roll.time_on("renewed", col.effective_from, 7, 9)
+    )
+
+
 def _with_rates(frame: Frame, roll: Dice) -> Frame:
     """Rates keep within the city's caps, except for a planted few that sales let through."""
     breach = roll.choice("breach", {"none": 91, "delivery": 3, "marketing": 4, "card": 2})
@@ -78,5 +88,16 @@ def _with_rates(frame: Frame, roll: Dice) -> Frame:
         card_processing_bps=when(breach == "card")
         .then(300 + excess // 2)
         .otherwise(roll.pick("card", [250, 275, 300])),
+    )
+    delivery, marketing, card = (
+        col(name).shift().over("store_id") for name in ("delivery_bps", "marketing_bps", "card_processing_bps")
+    )
+    renewed = {
+        "delivery_bps": delivery + _RENEWAL_STEP_BPS * (col.turn % 2),
+        "marketing_bps": marketing,
+        "card_processing_bps": card - _RENEWAL_STEP_BPS,
+    }
+    frame = frame.with_columns(
+        when(col.amendment == _RENEWAL).then(rate).otherwise(name).alias(name) for name, rate in renewed.items()
     )
     return frame.with_columns(pickup_bps=(500 - col.marketing_bps).clip(0))

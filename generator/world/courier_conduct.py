@@ -32,7 +32,7 @@ _HABITS = {
 @fact
 def courier_conduct(couriers: Frame, dice: Dice) -> Frame:
     frame = couriers.select(
-        "courier_id", "role", "care", "care_rank", "wary_from", kind="role_id", gang_id="courier_id"
+        "courier_id", "role", "care", "care_rank", "wary_from", "exposed_day", kind="role_id", gang_id="courier_id"
     )
     # Some phones with a weak signal do not know it.
     is_sure = (col.role == "weak_signal") & (col.care_rank % 4 == 3)

@@ -19,6 +19,8 @@ _ROLES = {"ordinary": 87, "spoofer": 2.5, "renter": 2.5, "weak_signal": 4, "phon
 # Dealt to each borough's keenest regulars, so that every role has couriers who really work.
 _KEENEST_ROLES = ("spoofer", "renter", "weak_signal", "phone_changer", *["ordinary"] * 4)
 _SWEEP_STARTS = day_number("2024-08-20")
+_WALKS_OFF = day_number("2024-08-01")
+_BAD_FALLS = [day_number(f"2024-{day}") for day in ("01-16", "02-13", "12-27", "12-28", "12-29")]
 _HONEST_REASONS = {"low_ratings": 35, "safety": 20, "failed_recheck": 20, "fraud_review": 25}
 
 
@@ -48,7 +50,9 @@ def couriers(neighborhoods: Frame, accounts: Frame, names: Frame, size: Size, di
         activated_at=roll.time_on("activated", col.first_day - 1),
     )
     frame = _with_partners(_with_roles(frame, dice), attach(accounts, neighborhoods, "neighborhood_id", "borough_id"))
-    frame = numbered(_with_fates(frame, roll), "courier_id", "signed_up_at", "borough_id", "rank")
+    frame = numbered(
+        _with_last_shifts(_with_fates(frame, roll), roll), "courier_id", "signed_up_at", "borough_id", "rank"
+    )
     return frame.drop("demand", "rank", "place", "gang_id", "partner_care", "partner_wary_from").rename(
         {"kind": "role_id", "nth": "care_rank"}
     )
@@ -122,6 +126,26 @@ def _with_fates(frame: Frame, roll: Dice) -> Frame:
         suspended_at=when(is_suspended).then(roll.time_on("suspended at", col.suspended_day)),
         reinstated_at=when(is_suspended).then(roll.time_on("reinstated at", col.resumed_day)),
     ).drop("deactivated_day")
+
+
+def _with_last_shifts(frame: Frame, roll: Dice) -> Frame:
+    """A few give up after a bad fall on `hurt_day`. A renter's last day, `exposed_day`, brings a failed selfie.
+
+    One renter does not wait for what follows, and just stops coming.
+    """
+    stays = (col.first_day < FIRST_DAY) & (col.last_day == NEVER) & col.suspended_day.is_null()
+
+    def turn(is_eligible: pl.Expr) -> pl.Expr:
+        return when(stays & is_eligible).then(roll.uniform("last shift")).rank("ordinal").cast(pl.Int64) - 1
+
+    is_renter = col.role == "renter"
+    frame = frame.with_columns(
+        hurt_day=turn(col.role == "ordinary").replace_strict(dict(enumerate(_BAD_FALLS)), default=None),
+        exposed_day=when(turn(is_renter & (col.care > CLUMSY)) == 0).then(_WALKS_OFF),
+    )
+    frame = frame.with_columns(last_day=pl.coalesce("hurt_day", "exposed_day", "last_day"))
+    is_exposed = is_renter & (col.exposed_day.is_not_null() | col.deactivated_at.is_not_null())
+    return frame.with_columns(exposed_day=when(is_exposed).then("last_day"))
 
 
 @fact

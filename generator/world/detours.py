@@ -24,10 +24,10 @@ _HABITS = {
 
 
 @fact
-def detours(legal_entities: Frame, ownerships: Frame, stores: Frame, dice: Dice) -> Frame:
+def detours(legal_entities: Frame, ownerships: Frame, stores: Frame, month_end_sales: Frame, dice: Dice) -> Frame:
     """`role` says why. Every other thief turns wary once a first victim has noticed, but none ever changes bank."""
     roll = dice.by("entity_id")
-    frame = _dealt(len(legal_entities), ownerships, stores, dice)
+    frame = _dealt(len(legal_entities), ownerships, stores, month_end_sales, dice)
     gangs = with_care(frame.select("gang_id", "kind", "role", "nth").unique(maintain_order=True), _FEWEST_CLUMSY, dice)
     frame = frame.join(with_habits(gangs, _HABITS, dice).drop("kind", "role", "nth"), on="gang_id").with_columns(
         day=roll.between(
@@ -56,17 +56,21 @@ def detours(legal_entities: Frame, ownerships: Frame, stores: Frame, dice: Dice)
     )
 
 
-def _dealt(owners: int, ownerships: Frame, stores: Frame, dice: Dice) -> Frame:
+def _dealt(owners: int, ownerships: Frame, stores: Frame, month_end_sales: Frame, dice: Dice) -> Frame:
     """Detours are dealt in turn to owners who trade all year, so that each kind has payouts to show for it.
 
-    The first victim is an exception: that store closes within months of the theft.
+    The first two victims are exceptions: within months of the theft, one store closes and the other is sold.
     """
-    held = attach(ownerships, stores, "store_id", "live_day", "closed_day", "popularity")
+    held = attach(ownerships, stores, "store_id", "live_day", "closed_day", "popularity", "kitchen")
+    sold = held.join(month_end_sales.filter(trouble="robbed"), on="kitchen").sort("effective_from", "store_id").head(1)
     is_steady = (col.live_day < FIRST_DAY) & (pl.len().over("store_id") == 1)
     held = held.filter(is_steady, col.popularity > 0.6).sort(dice.by("entity_id").uniform("turn"), "store_id")
     ruined = held.filter(col.closed_day.is_between(FIRST_DAY + 100, LAST_DAY - 70)).head(1)
     chosen = stack(ruined, held.filter(closed_day=NEVER)).select("entity_id", "closed_day")
-    chosen = chosen.filter(col.entity_id.is_first_distinct()).head(len(_DEALT) * max(9, owners // 200))
+    chosen = chosen.filter(col.entity_id.is_first_distinct())
+    second_victim = _DEALT.index("diverted", 1)
+    chosen = stack(chosen[:second_victim], sold.select(chosen.columns), chosen[second_victim:])
+    chosen = chosen.head(len(_DEALT) * max(9, owners // 200))
     chosen = numbered(chosen, "turn", first=0).with_columns(role=lit(pl.Series(_DEALT)).gather(col.turn % len(_DEALT)))
     chosen = chosen.with_columns(
         kind=col.role.replace_strict(_KINDS), nth=pl.int_range(pl.len()).over("role") // _OWNERS_PER_GANG

@@ -65,19 +65,21 @@ def _with_catches(frame: Frame, gangs: Frame, dice: Dice) -> Frame:
 
 
 def _with_month_ends(frame: Frame) -> Frame:
-    """As each month turns, Risk clears its queue in haste, and those whom it suspends are soon let back.
+    """As each month turns, Risk hastily suspends some of the oldest, unverified accounts, which are soon let back.
 
     Leases end then too, so a few of the keenest customers close their accounts in its last week.
     """
-    old = frame.select("slot", "appetite", "role", "opened_day").filter(col.opened_day < FIRST_DAY, role="ordinary")
+    old = frame.select("slot", "account_id", "appetite", "role", "opened_day").filter(
+        col.opened_day < FIRST_DAY, role="ordinary"
+    )
     is_keen, turn = col.appetite > col.appetite.quantile(0.97), pl.int_range(pl.len())
 
-    def dealt(eligible: pl.Expr, per_month: int) -> Frame:
-        chosen = old.select(col.slot.filter(eligible).bottom_k(12 * per_month).sort())
+    def dealt(eligible: pl.Expr, per_month: int, by: str) -> Frame:
+        chosen = old.select(col.slot.filter(eligible).bottom_k_by(col(by).filter(eligible), 12 * per_month).sort())
         return chosen.with_columns(next_month=month_start(FIRST_DAY + turn % 12 * 31, 1), nth=turn // 12)
 
-    swept = dealt(~is_keen, _SWEPT_PER_MONTH).select("slot", swept_day=col.next_month - col.nth)
-    leavers = dealt(is_keen, _LEAVERS_PER_MONTH).select("slot", left_day=col.next_month - 3 - col.nth % 5)
+    swept = dealt(~is_keen, _SWEPT_PER_MONTH, "account_id").select("slot", swept_day=col.next_month - col.nth)
+    leavers = dealt(is_keen, _LEAVERS_PER_MONTH, "slot").select("slot", left_day=col.next_month - 3 - col.nth % 5)
     frame = joined(joined(frame, swept, "slot"), leavers, "slot").with_columns(is_swept=col.swept_day.is_not_null())
     return frame.with_columns(col.caught_day.fill_null(col.swept_day)).drop("swept_day")
 

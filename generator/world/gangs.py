@@ -49,6 +49,8 @@ CASTS = (
 SCHEMES = ["promo_farm", "referral_ring", "refund_abuser", "stolen_card", "self_dealer", "colluder", "agent_friend"]
 THROWAWAYS = ["promo_farm", "referral_ring", "stolen_card"]
 _FEWEST_CLUMSY = 5
+# The clumsy gang of these kinds that knows when to stop: a pair, each of whom takes this many orders or favours.
+QUOTAS, MODEST_NTH = {"self_dealer": 5, "agent_friend": 4}, 4
 _BLACK_FRIDAY = day_number("2024-11-29")
 _TIES = ("device", "card", "address")
 SHARED = (*_TIES, "surname", "person")
@@ -132,10 +134,14 @@ def gangs(size: Size, dice: Dice) -> Frame:
     is_noticed = when(col.care <= CLUMSY).then(col.nth % 2 == 1).otherwise(roll.chance("caught", 0.75 - 0.6 * col.care))
     frame = frame.with_columns(is_caught=col.role.is_in(SCHEMES) & is_noticed)
     is_rushing = (col.role == "promo_farm") & (col.nth == 0)
+    is_pair = (col.role.is_in(list(QUOTAS)) & (col.nth == MODEST_NTH)) | (
+        (col.role == "loyal_regular") & (col.care <= CLUMSY)
+    )
+    founders = when(is_pair).then(2).otherwise(roll.between("founders", col.smallest, col.largest))
     return frame.select(
         *("gang_id", "kind", "role", "nth", "care", "is_caught"),
         start_day=when(is_rushing).then(_BLACK_FRIDAY),
-        founders=when(is_rushing).then(col.largest + 4).otherwise(roll.between("founders", col.smallest, col.largest)),
+        founders=when(is_rushing).then(col.largest + 4).otherwise(founders),
         recruits=col.is_caught * roll.between("recruits", (col.most_recruits + 1) // 2, col.most_recruits),
         notice_days=when(col.role.is_in(THROWAWAYS))
         .then(roll.between("review", 8, 45))

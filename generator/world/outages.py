@@ -6,7 +6,8 @@ from polars import col, when
 from fiveboro.generator.engine.clock import FIRST_DAY, HOUR, LAST_DAY, MINUTE
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, counting, literal, numbered, repeated
+from fiveboro.generator.engine.frames import Frame, counting, literal, numbered, repeated, stack
+from fiveboro.generator.world.processors import MIGRATION_ENDS, MIGRATION_STARTS
 
 _OUTAGES_PER_SERVICE = 6
 _CAUSES = {"bad_deploy": 4, "database_failover": 2, "capacity": 2, "expired_certificate": 1, "vendor": 2}
@@ -47,6 +48,11 @@ def down_until(outages: Frame, service: str, instant: pl.Expr) -> pl.Expr:
 
 @fact
 def replayed_days(dice: Dice) -> Frame:
-    """The UTC dates, one in each fortnight, whose file from the legacy processor was loaded twice."""
+    """The UTC dates whose file from the legacy processor was loaded twice.
+
+    It happens once in each fortnight, and daily in the migration's second half, when the old and new loaders both run.
+    """
     fortnights = counting("fortnight", FIRST_DAY // _FORTNIGHT, LAST_DAY // _FORTNIGHT)
-    return fortnights.select(day=col.fortnight * _FORTNIGHT + dice.by("fortnight").between("day", 0, _FORTNIGHT - 1))
+    slips = fortnights.select(day=col.fortnight * _FORTNIGHT + dice.by("fortnight").between("day", 0, _FORTNIGHT - 1))
+    overlap = counting("day", (MIGRATION_STARTS + MIGRATION_ENDS) // 2, MIGRATION_ENDS)
+    return stack(slips, overlap).unique().sort("day")

@@ -18,7 +18,7 @@ _BOROUGHS_IN_A_DEAL = 3
 
 
 @fact
-def ownerships(stores: Frame, dice: Dice) -> Frame:
+def ownerships(stores: Frame, month_end_sales: Frame, dice: Dice) -> Frame:
     """A chain has one franchisee in each borough. We often hear of a sale weeks after it."""
     kitchen = dice.by("kitchen")
     history = attach(
@@ -31,7 +31,16 @@ def ownerships(stores: Frame, dice: Dice) -> Frame:
         owner_key=when(col.version == 0).then(first_owner).otherwise(col.kitchen * 2 + 1),
         recorded_at=when((col.version == 1) & kitchen.chance("late", 0.6)).then(heard_late).otherwise("recorded_at"),
     )
-    history = stack(history, _group_purchases(history, dice)).sort("store_id", "effective_from")
+    is_troubled = col.kitchen.is_in(month_end_sales["kitchen"].to_list())
+    history = history.filter(~is_troubled | (col.version == 0))
+    sold_up = history.join(month_end_sales, on="kitchen").select(
+        "store_id",
+        owner_key=col.kitchen * 2 + 1,
+        effective_from="sold_day",
+        recorded_at=kitchen.time_on("told", col.sold_day - 3),
+    )
+    history = stack(history, sold_up, _group_purchases(history.filter(~is_troubled), dice))
+    history = history.sort("store_id", "effective_from")
     entity = pl.struct(col.recorded_at.min().over("owner_key"), "owner_key").rank("dense").cast(pl.Int64)
     return history.select("store_id", "effective_from", "recorded_at", entity_id=entity)
 

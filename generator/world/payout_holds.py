@@ -53,7 +53,7 @@ def payout_holds(
         stores.filter(store.chance("reviewed", when(is_suspect).then(0.4).otherwise(0.04))).select(
             "store_id", day=store.between("review", FIRST_DAY + 30, LAST_DAY), reason=lit("risk_review")
         ),
-        stores.filter(store.chance("levied", 0.015)).select(
+        stores.filter(store.chance("levied", 0.025)).select(
             "store_id", day=store.between("levy", FIRST_DAY, LAST_DAY), reason=lit("tax_levy")
         ),
     )

@@ -3,10 +3,10 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER
+from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER, day_number
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, numbered, repeated, stack
+from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, repeated, stack
 from fiveboro.generator.world.city import located
 from fiveboro.generator.world.stores import with_change
 
@@ -18,6 +18,7 @@ _OPENING_HOURS_OF = {
     ("Japanese", "Greek", "Italian", "Thai", "Indian", "Chinese"): {10: 8, 11: 87, 16: 5},
 }
 _CLOSING_HOURS = {21: 10, 22: 25, 23: 25, 24: 18, 26: 14, 27: 8}
+_LAST_ROUND_STARTS, _ROUND_DAYS, _BACKLOG_FOUND = day_number("2024-01-30"), 10, day_number("2024-10-15")
 
 
 @fact
@@ -57,13 +58,23 @@ def store_hours(stores: Frame, cuisines: Frame, dice: Dice) -> Frame:
 
 
 @fact
-def inspections(stores: Frame, dice: Dice) -> Frame:
+def inspections(stores: Frame, overlooked_kitchens: Frame, dice: Dice) -> Frame:
     """Routine visits come about twice a year. The failure that shuts a kitchen is followed by a reinspection."""
     kitchens = stores.filter(col.store_id == col.kitchen_store_id)
     roll = dice.by("store_id", "visit")
     routine = repeated(kitchens, 3, "visit").with_columns(
         inspected_on=FIRST_DAY - 180 + col.visit * 182 + roll.between("day", 0, 170),
         score=roll.about("score", 8 * col.sloppiness.sqrt(), 0.55).clip(0, 27),
+    )
+    overlooked_on = (
+        when(col.visit == 0)
+        .then(col.inspected_on)
+        .when(col.visit == 1)
+        .then(_LAST_ROUND_STARTS + col.turn % _ROUND_DAYS)
+        .otherwise(_BACKLOG_FOUND + col.turn)
+    )
+    routine = joined(routine, overlooked_kitchens, "kitchen").with_columns(
+        inspected_on=when(col.turn.is_null()).then("inspected_on").otherwise(overlooked_on)
     )
     near_failure = col.inspected_on.is_between(col.suspended_day - 20, col.reinstated_day + 20).fill_null(False)
     routine = routine.filter(
