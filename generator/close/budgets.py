@@ -19,8 +19,8 @@ def budget_versions(finance_team: Frame, dice: Dice) -> Frame:
     """A re-forecast has seen the actuals of the periods closed by its day."""
     rows = [
         (1, "FY24 Budget", "budget", "2023-12-14", 202401, 202312),
-        (2, "FY24 Spring Forecast", "forecast", "2024-04-25", 202405, 202403),
-        (3, "FY24 Autumn Forecast", "forecast", "2024-09-26", 202410, 202408),
+        (2, "FY24 Spring Forecast", "forecast", "2024-04-18", 202405, 202403),
+        (3, "FY24 Autumn Forecast", "forecast", "2024-09-19", 202410, 202408),
     ]
     return dated("version_id name version_type day first_period_id last_seen", rows).with_columns(
         approved_at=dice.by("version_id").time_on("at", col.day), approved_by=finance_team["employee_id"][0]

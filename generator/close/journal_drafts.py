@@ -12,7 +12,7 @@ from fiveboro.generator.world.books import EQUIPMENT
 from fiveboro.generator.world.chart import combination, segments_of, with_segments
 
 _CAPITAL, _WORN, _ACCRUED, _PROFESSIONAL_FEES, _DEPRECIATION = 3000, 1410, 2320, 6220, 6400
-_COMMISSION = 4000
+COMMISSION = 4000
 _ACCRUED_ACCOUNTS = (5110, 6200, 6220, 6240, 6250)
 _RECLASSIFIED_ACCOUNTS = (6100, 6200, 6210, 6220, 6230, 6240, 6250)
 _RECLASSIFICATIONS_A_MONTH = 11
@@ -29,7 +29,7 @@ def journal_drafts(
     moved = with_segments(moved.join(months, on="period_id"))
     spent = moved.filter(col.cents >= 1_000)
     # A little of the commission earned will go back to stores under backdated amendments.
-    at_stake = moved.filter(col.cents <= -10_000, account=_COMMISSION).with_columns(-col.cents // 20)
+    at_stake = moved.filter(col.cents <= -10_000, account=COMMISSION).with_columns(-col.cents // 20)
     opening = closed_periods.head(1).join(opening_balances, how="cross")
     missed = months.filter("is_reopened").with_columns(
         journal_type=lit("accrual"),
@@ -54,6 +54,7 @@ def journal_drafts(
     drafts = joined(drafts, chart.select("name", subject="account"), "subject").select(
         "period_id",
         "journal_type",
+        "subject",
         "debit_id",
         "credit_id",
         "cents",

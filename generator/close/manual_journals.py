@@ -3,6 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
+from fiveboro.generator.close.journal_drafts import COMMISSION
 from fiveboro.generator.engine.clock import LAST_DAY, MINUTE
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
@@ -31,9 +32,16 @@ def manual_journals(journal_drafts: Frame, finance_team: Frame, calendar: Frame,
     # In one month nobody finds the time to review the reclassifications.
     busy_period = dice.by(col.period_id * 0).between("busy", 202402, 202409)
     is_neglected = (col.journal_type == "reclassification") & (col.period_id == busy_period)
+    # In the next, sales disputes the accrual for commission to be given back, and it is turned down.
+    is_disputed = (col.subject == COMMISSION) & (col.period_id == busy_period + 1)
     frame = journal_drafts.with_columns(
         luck=roll.uniform("outcome"),
-        outcome=when(is_routine).then(lit("posted")).when(is_neglected).then(lit("left_unreviewed")),
+        outcome=when(is_routine)
+        .then(lit("posted"))
+        .when(is_neglected)
+        .then(lit("left_unreviewed"))
+        .when(is_disputed)
+        .then(lit("rejected")),
     ).with_columns(
         outcome=col.outcome.fill_null(_outcome()),
         nth=when(col.is_late).then(REOPENS_ON + 1).otherwise(roll.between("written", 1, 3)),

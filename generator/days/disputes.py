@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import DAY, iso_weekday
+from fiveboro.generator.engine.clock import DAY, iso_weekday, month_start
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, stack
@@ -22,6 +22,14 @@ def _next(weekday: int, instant: pl.Expr) -> pl.Expr:
     return instant // DAY + (weekday - iso_weekday(instant // DAY) - 1) % 7 + 1
 
 
+def _sent_on(noticed_at: pl.Expr, roll: Dice) -> pl.Expr:
+    """A third of claims wait for the bank's statement cycle, which turns on the 1st and the 16th."""
+    day = noticed_at // DAY
+    cycle = when(day < month_start(day) + 15).then(month_start(day) + 15).otherwise(month_start(day, 1))
+    batch = pl.min_horizontal(_next(_MONDAY, noticed_at), _next(_THURSDAY, noticed_at))
+    return when(roll.chance("waits for the cycle", 1 / 3)).then(cycle).otherwise(batch)
+
+
 @fact
 def disputes(intents: Frame, refunds: Frame, orders: Frame, manners: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """Stolen cards bring most of them, and complaints that we denied bring others. None follows a refund."""
@@ -37,7 +45,7 @@ def disputes(intents: Frame, refunds: Frame, orders: Frame, manners: Frame, chun
     frame = frame.with_columns(
         reason=when(is_disowned).then(lit("fraud")).otherwise(claim),
         is_stolen=(col.role == "stolen_card") | col.is_hijacked,
-        opened_at=roll.time_on("sent", pl.min_horizontal(_next(_MONDAY, noticed_at), _next(_THURSDAY, noticed_at))),
+        opened_at=roll.time_on("sent", _sent_on(noticed_at, roll)),
     )
     return chunk.numbered(frame, "dispute_id", "opened_at", "intent_id")
 

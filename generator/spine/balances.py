@@ -13,6 +13,12 @@ class Balances:
         self._memory, people = memory, world["people"]
         self._account_id, self.gift_card_id = array(people, "account_id"), array(people, "gift_card_id")
         self._gift, self._gift_from = array(people, "face_cents"), array(people, col.gift_day + 1)
+        self._recipients = np.flatnonzero((self._gift > 0) & array(people, col.quitting.is_null()))
+
+    def newly_gifted(self, known: slice, day: int) -> Array:
+        """Those whose gift card can first be spent on the day. A scheme's accounts take no notice."""
+        rows: Array = self._recipients[(self._gift_from[self._recipients] == day) & (self._recipients < known.stop)]
+        return rows
 
     def spend(self, rows: Array, day: int, may_spend: Array, completed: Array) -> tuple[Array, Array]:
         """Wallet and gift card cents for each order. An account must appear once at most in `may_spend`."""

@@ -39,6 +39,7 @@ class Crowd:
         self.has_quota = self._quota > 0
         self._modest = np.flatnonzero(self.has_quota)
         self.mishaps, self.failures = array(people, "mishaps"), array(people, "failures")
+        self.is_in_tower = array(people, "is_in_tower")
         self._quitting = array(people, "quitting", -1)
         # A throwaway account never comes back.
         self._is_free = self._quitting < 0

@@ -50,6 +50,7 @@ class Fulfilment:
             stores.sloppiness[store],
             crowd.mishaps[rows],
             Claimants(crowd.false_claims[rows], crowd.is_colluder[rows], crowd.knows_an_agent[rows]),
+            is_left_at_desk=crowd.is_in_tower[rows] & (today["iso_weekday"] <= 5),
             has_time=stores.closes[store] - seconds > 3 * HOUR,
             shortage_factor=self.switchback.factor(zone, day, seconds) * self.supply.shortage(zone, day, seconds),
             cancellation_factor=self.treatments.factor("cancellation_rate", rows, day) * crowd.failures[rows],

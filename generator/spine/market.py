@@ -30,6 +30,7 @@ from fiveboro.generator.spine.winback import Winback
 CHURNED_AFTER_DAYS = 28
 # Nobody eats more than a few meals a day, however keen.
 _MOST_APPETITE = 30
+_GIFT_APPETITE = 12
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,7 @@ class Market:
         rates[takers] *= restraint
         holders, temptation = self._winback.temptation(known, day)
         rates[holders] += temptation
+        rates[self.balances.newly_gifted(known, day)] += _GIFT_APPETITE
         rates /= 1 + rates / _MOST_APPETITE
         rates *= self._fees.orders_kept(known, day)
         rates *= self._treatments.factor("orders_per_account", known, day)

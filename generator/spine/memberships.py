@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER, as_date
+from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER, as_date, month_start
 from fiveboro.generator.engine.dice import Draws
 from fiveboro.generator.engine.frames import Frame, counting
 from fiveboro.generator.engine.scenario import Scenario
@@ -23,6 +23,13 @@ _STEP = ("subscription_id", "account_id", "status", "plan_id", "due_day", "day",
 _TRIES, _DAYS_BETWEEN_TRIES = 3, 3
 
 
+def _months_on(months: int) -> pl.Expr:
+    """A member who is billed on a month's last day stays on the last day."""
+    same_date = as_date(col.day).dt.offset_by(f"{months}mo").cast(pl.Int64)
+    is_last = month_start(col.day, 1) == col.day + 1
+    return pl.when(is_last).then(month_start(col.day, months + 1) - 1).otherwise(same_date)
+
+
 class Memberships:
     def __init__(self, world: World, memory: Memory, crowd: Crowd, treatments: Treatments, scenario: Scenario) -> None:
         self._memory, self._crowd, self._treatments, self._scenario = memory, crowd, treatments, scenario
@@ -30,10 +37,7 @@ class Memberships:
         self._failures, self._is_leaving = memory.failures, memory.is_leaving
         days = counting("day", FIRST_DAY, LAST_DAY)
         self._next_term = np.stack(
-            [
-                array(days, as_date(col.day).dt.offset_by(f"{months}mo").cast(pl.Int64))
-                for months in world["membership_plans"]["term_months"]
-            ]
+            [array(days, _months_on(months)) for months in world["membership_plans"]["term_months"]]
         )
         self._subscriptions = int(memory.subscription_id.max())
         self._steps: list[dict[str, Array]] = []

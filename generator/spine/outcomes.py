@@ -44,6 +44,7 @@ def draw_outcomes(
     sloppiness: Array,
     mishaps: Array,
     claimants: Claimants,
+    is_left_at_desk: Array,
     has_time: Array,
     shortage_factor: Array,
     cancellation_factor: Array,
@@ -61,7 +62,7 @@ def draw_outcomes(
             0.022 * sloppiness * mishaps,
             0.009 * sloppiness * mishaps,
             0.008 * sloppiness * mishaps + delay / 90_000,
-            0.004 * ~is_pickup * mishaps,
+            np.where(is_left_at_desk, 0.024, 0.0035) * ~is_pickup * mishaps,
         ]
     )
     complaint = ((luck.uniform("complaint") >= np.cumsum(odds, axis=0)).sum(axis=0) + 1) % len(COMPLAINTS)

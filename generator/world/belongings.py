@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import LAST_DAY
+from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, stack
@@ -119,7 +119,9 @@ def addresses(
     # The relatives whom an owner ropes in do not.
     is_upstairs = ~col.is_second & (col.member < 2) & roll.chance("upstairs", col.upstairs)
     site = ("street", "postal_code", "zone_id", "latitude", "longitude")
-    kitchens = store_locations.filter(col.store_id.is_first_distinct()).select(col(site).name.prefix("store_"))
+    is_outdated = (col.effective_from.shift(-1).over("store_id") < FIRST_DAY).fill_null(False)
+    kitchens = store_locations.filter(~is_outdated).filter(col.store_id.is_first_distinct())
+    kitchens = kitchens.select(col(site).name.prefix("store_"))
     frame = attach(frame.with_columns(when(is_upstairs).then("patron_store_id")), kitchens, "patron_store_id", "*")
     return frame.with_columns(pl.coalesce(f"store_{name}", name).alias(name) for name in site).drop(kitchens.columns)
 

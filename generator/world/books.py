@@ -43,10 +43,11 @@ def posting_rules() -> Frame:
 
 @fact
 def closed_periods(calendar: Frame, dice: Dice) -> Frame:
-    """December 2023 holds the opening balances. The year's last month is reopened, and so is one other."""
+    """December 2023 holds the opening balances. The year's last month is reopened, and so is one that a
+    re-forecast leans on, when planning goes through its costs."""
     ends = calendar.filter(col.day.is_between(FIRST_DAY - 1, LAST_DAY), month_start(col.day + 1) == col.day + 1)
     periods = ends.select(period_id=period_of(col.day), ends_on="day")
-    reopened = dice.by(col.period_id * 0).between("reopened", 202403, 202410)
+    reopened = dice.by(col.period_id * 0).pick("reopened", [202403, 202408])
     return periods.with_columns(is_reopened=(col.period_id == reopened) | (col.ends_on == LAST_DAY))
 
 

@@ -23,6 +23,9 @@ _BUSINESSES = {
 }
 _CHARITIES = {"Foundation": "nonprofit", "Institute": "education", "Community Hospital": "healthcare"}
 _EXEMPT_ONE_IN = 6
+# A pilot has enrolled one small team on a token allowance, and never gone further.
+_REGULARS_PER_PILOT, _PILOT_CAP_CENTS = 4, 500
+_CAPS = {1_500: 2, 2_000: 4, 2_500: 3, 3_000: 1}
 _SALARIED = ["ordinary", "flatmates", "family", "office_card", "loyal_regular", "mover", "lobby_tablet"]
 _DEPARTMENTS = {"Operations": 30, "Client Services": 28, "Technology": 18, "Finance": 12, "Administration": 12}
 _MEAL_HOURS = {"lunch": (11, 15), "late_dinner": (18, 24), "all_day": (8, 22)}
@@ -31,12 +34,13 @@ _MEAL_HOURS = {"lunch": (11, 15), "late_dinner": (18, 24), "all_day": (8, 22)}
 @fact
 def companies(names: Frame, size: Size, dice: Dice) -> Frame:
     roll = dice.by("slot")
-    frame = counting("slot", 1, max(18, round(size.accounts**0.6 / 7.5)))
-    is_old = (col.slot <= _EXEMPT_ONE_IN * 2) | roll.chance("old", 0.5)
+    regulars = max(18, round(size.accounts**0.6 / 7.5))
+    frame = counting("slot", 1, regulars + regulars // _REGULARS_PER_PILOT).with_columns(is_pilot=col.slot > regulars)
+    is_old = col.is_pilot | (col.slot <= _EXEMPT_ONE_IN * 2) | roll.chance("old", 0.5)
     signed_day = roll.between("signed", FIRST_DAY, LAST_DAY - 75)
     frame = frame.with_columns(
         created_day=when(is_old).then(FIRST_DAY - roll.between("age", 20, 700)).otherwise(signed_day),
-        is_tax_exempt=col.slot % _EXEMPT_ONE_IN == 0,
+        is_tax_exempt=~col.is_pilot & (col.slot % _EXEMPT_ONE_IN == 0),
     )
     frame = with_habits(frame, roll)
     charity, business = roll.pick("charity", list(_CHARITIES)), roll.pick("business", list(_BUSINESSES))
@@ -91,14 +95,15 @@ def company_roster(company_staff: Frame, dice: Dice) -> Frame:
 def meal_policies(companies: Frame, dice: Dice) -> Frame:
     """A company keeps its hours, and may change its cap twice in the year. Employees always pay a part."""
     company, roll = dice.by("company_id"), dice.by("company_id", "nth")
-    frame = repeated(companies, company.choice("versions", {1: 4, 2: 4, 3: 2}), "nth")
+    versions = when("is_pilot").then(1).otherwise(company.choice("versions", {1: 4, 2: 4, 3: 2}))
+    cap = when("is_pilot").then(_PILOT_CAP_CENTS).otherwise(company.choice("cap", _CAPS))
+    frame = repeated(companies, versions, "nth")
     revised = month_start(col.created_day.clip(FIRST_DAY) + col.nth * 130 + roll.between("revised", -40, 40))
     frame = frame.with_columns(
         effective_from=when(col.nth == 0).then(col.created_day + 1).otherwise(revised),
         meal=company.choice("meal", {"lunch": 5, "late_dinner": 2, "all_day": 3}),
         covered_bps=company.choice("covered", {7_500: 2, 8_000: 3, 9_000: 5}),
-        cap_cents=company.choice("cap", {1_500: 2, 2_000: 4, 2_500: 3, 3_000: 1})
-        + col.nth * company.choice("step", {250: 4, 500: 4, -250: 2}),
+        cap_cents=cap + col.nth * company.choice("step", {250: 4, 500: 4, -250: 2}),
     ).filter(col.effective_from <= LAST_DAY)
     frame = frame.with_columns(
         from_hour=col.meal.replace_strict({meal: hours[0] for meal, hours in _MEAL_HOURS.items()}),

@@ -77,7 +77,8 @@ def _renewals(stores: Frame, dice: Dice) -> Frame:
 
 
 def _with_rates(frame: Frame, roll: Dice) -> Frame:
-    """Rates keep within the city's caps, except for a planted few that sales let through."""
+    """Rates keep within the city's caps, except for a planted few that sales let through. Some chains
+    have the card fee waived."""
     breach = roll.choice("breach", {"none": 91, "delivery": 3, "marketing": 4, "card": 2})
     excess = roll.between("excess", 1, 6) * 50
     delivery = when(col.plan == "enterprise").then(roll.pick("negotiated", [1200, 1300, 1400])).otherwise(1500)
@@ -87,6 +88,8 @@ def _with_rates(frame: Frame, roll: Dice) -> Frame:
         marketing_bps=marketing,
         card_processing_bps=when(breach == "card")
         .then(300 + excess // 2)
+        .when((col.plan == "enterprise") & roll.chance("card fee waived", 0.12))
+        .then(0)
         .otherwise(roll.pick("card", [250, 275, 300])),
     )
     delivery, marketing, card = (

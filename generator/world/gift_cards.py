@@ -10,6 +10,7 @@ from fiveboro.generator.engine.frames import Frame, counting, numbered
 from fiveboro.generator.engine.plan import Size
 
 _RUSH_DAYS = 27
+_BLACK_FRIDAY_ONE_IN = 25
 
 
 @fact
@@ -17,10 +18,12 @@ def gift_cards(accounts: Frame, size: Size, dice: Dice) -> Frame:
     """Sales peak before Christmas. Nobody is given two cards, and some cards are never claimed."""
     roll = dice.by("sale")
     sales = counting("sale", 1, max(80, size.orders // 400))
-    day = when(roll.chance("holidays", 0.25)).then(roll.between("day", LAST_DAY - 30, LAST_DAY - 6))
+    holiday = when(roll.chance("holidays", 0.25)).then(roll.between("day", LAST_DAY - 30, LAST_DAY - 6))
     # Every day of the rush, from the Friday after Thanksgiving, has some sales.
     rush = when(col.sale <= min(size.orders // 2_000, 3 * _RUSH_DAYS)).then(LAST_DAY - 32 + col.sale % _RUSH_DAYS)
-    sales = sales.with_columns(day=rush.fill_null(day.otherwise(roll.between("day", FIRST_DAY, LAST_DAY))))
+    black_friday = when(col.sale % _BLACK_FRIDAY_ONE_IN == 0).then(LAST_DAY - 32)
+    day = pl.coalesce(rush, black_friday, holiday, roll.between("day", FIRST_DAY, LAST_DAY))
+    sales = sales.with_columns(day=day)
     older_accounts = accounts["opened_day"].search_sorted(sales["day"]).cast(pl.Int64)
     sales = sales.with_columns(older=older_accounts).with_columns(
         account_id=roll.between("buyer", 1, col.older), recipient_id=roll.between("recipient", 1, col.older)

@@ -52,7 +52,7 @@ def courier_rate_cards(territories: Frame, dice: Dice) -> Frame:
     areas = numbered(territories.select("territory").unique(), "territory_id", "territory")
     cards = areas.join(dated(columns, _RATES, "effective_from"), how="cross")
     # Levels are spread evenly, so every seed has territories that pay well and ones that need top-ups.
-    level = 60 + 80 * (roll.uniform("level").rank("dense").cast(pl.Int64) - 1) // (len(areas) - 1)
+    level = 35 + 130 * (roll.uniform("level").rank("dense").cast(pl.Int64) - 1) // (len(areas) - 1)
     cards = cards.filter((col.effective_from <= PAY_RISE_DAY) | roll.chance("revised", 0.5)).with_columns(
         per_trip_cents=share(col.per_trip_cents, level, 500) * 5,
         published_at=dice.by("effective_from").time_on("published", col.effective_from - 10),

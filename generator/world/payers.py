@@ -24,12 +24,13 @@ _HABITS = [
 ]
 # Enough staff to be invoiced every month.
 _LEAST_HEFT = 1.5
+_PILOT_HEFT = 0.15
 
 
 def with_habits(companies: Frame, roll: Dice) -> Frame:
     """`slowness_days` is how long after the due date a company usually pays. One with no `habit` is irregular."""
     habits = literal("turn habit payment_terms_days slowness_days signs_in lapses_in", _HABITS)
-    frame = joined(companies.with_columns(turn=col.slot % _COMPANIES_IN_A_ROUND), habits, "turn")
+    frame = joined(companies.with_columns(turn=col.slot % _COMPANIES_IN_A_ROUND * ~col.is_pilot), habits, "turn")
     slowness = when(roll.chance("slow", 0.3)).then(roll.between("slowness", 10, 50)).otherwise(-4)
     established = when(col.habit.is_not_null()).then(FIRST_DAY - roll.between("age", 20, 700))
     return frame.with_columns(
@@ -37,7 +38,9 @@ def with_habits(companies: Frame, roll: Dice) -> Frame:
         col.slowness_days.fill_null(slowness),
         created_day=pl.coalesce(_first_day_of(col.signs_in) + roll.between("start", 1, 4), established, "created_day"),
         lapse_month=_first_day_of(col.lapses_in),
-        heft=roll.skewed("heft", 1, 0.8).clip(_LEAST_HEFT * col.habit.is_not_null()),
+        heft=when("is_pilot")
+        .then(_PILOT_HEFT)
+        .otherwise(roll.skewed("heft", 1, 0.8).clip(_LEAST_HEFT * col.habit.is_not_null())),
     ).drop("turn", "signs_in", "lapses_in")
 
 

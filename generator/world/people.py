@@ -22,6 +22,8 @@ def people(
     mailing_list: Frame,
     account_arms: Frame,
     gift_cards: Frame,
+    companies: Frame,
+    company_staff: Frame,
     contact_points: Frame,
     territories: Frame,
     territory_demand: Frame,
@@ -52,12 +54,16 @@ def people(
     emails = contact_points.filter(channel="email").filter(~col.account_id.is_first_distinct())
     mended = emails.unique("account_id", keep="first").select("account_id", mended_day=business_day(col.recorded_at))
     frame = joined(frame, mended, "account_id")
+    # The largest employers are in towers, where couriers must leave the food at a desk.
+    towers = companies.filter(col.created_day < FIRST_DAY).sort("heft", "company_id")["company_id"]
+    in_tower = company_staff["company_id"].is_in(towers.tail(max(1, len(companies) // 16)).implode()).fill_null(False)
     is_free = col.quitting.is_null()
     thrift = (roll.normal("thrift", 0.55) - 1.2 * col.strength.log()) / np.log(THRIFTS[2] / THRIFTS[1])
     return frame.with_columns(
         col("appetite", "wary_appetite") * when(is_free).then("strength").otherwise(1),
         col.resumed_day.fill_null(NEVER),
         key="account_id",
+        is_in_tower=in_tower,
         bad_email_until=col.mended_day.fill_null(NEVER) * roll.chance("bad email", 0.03),
         thrift=((thrift.round().clip(-7, 7) + 8) * is_free).cast(pl.Int8),
         attention=(roll.skewed("attention", 1, 0.5) * is_free).cast(pl.Float32),

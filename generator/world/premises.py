@@ -23,14 +23,31 @@ _LAST_ROUND_STARTS, _ROUND_DAYS, _BACKLOG_FOUND = day_number("2024-01-30"), 10, 
 
 @fact
 def store_locations(stores: Frame, zones: Frame, boroughs: Frame, dice: Dice) -> Frame:
-    """A kitchen that moves stays in its neighbourhood or goes to the next one in its borough."""
+    """A kitchen that moves during the year stays in its neighbourhood or goes to the next one in its borough."""
     history = with_change(stores, dice.by("kitchen"), 0.07)
     first_in_borough = col.neighborhood_id == col.neighborhood_id.min().over("borough_id")
     step = when(first_in_borough).then(1).otherwise(-1) * col.version * dice.by("kitchen").chance("far", 0.5)
-    history = history.with_columns(col.neighborhood_id + step)
+    history = _with_former_sites(history.with_columns(col.neighborhood_id + step), zones, dice)
     return located(history, dice.by("kitchen", "version"), zones, boroughs).select(
         "store_id", "effective_from", "recorded_at", "street", "postal_code", "zone_id", "latitude", "longitude"
     )
+
+
+def _with_former_sites(history: Frame, zones: Frame, dice: Dice) -> Frame:
+    """Some old kitchens began elsewhere in the city, and moved before the year. The former site is version -1."""
+    kitchen = dice.by("kitchen")
+    is_mover = (col.version == 0) & (col.listed_day < FIRST_DAY - 300) & kitchen.chance("began elsewhere", 0.06)
+    moved_day = kitchen.between("moved in", FIRST_DAY - 250, FIRST_DAY - 40)
+    notice = kitchen.time_on("told", moved_day - kitchen.between("told days", 3, 20))
+    history = history.with_columns(is_mover=is_mover & (col.listed_day.max().over("kitchen") < moved_day - 20))
+    former = history.filter("is_mover").with_columns(
+        version=lit(-1), neighborhood_id=kitchen.pick("former", zones["neighborhood_id"])
+    )
+    history = history.with_columns(
+        effective_from=when("is_mover").then(moved_day).otherwise("effective_from"),
+        recorded_at=when("is_mover").then(notice).otherwise("recorded_at"),
+    )
+    return stack(former, history).sort("store_id", "version")
 
 
 @fact

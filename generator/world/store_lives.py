@@ -13,6 +13,8 @@ _LAST_OPENING = LAST_DAY - 45
 # The year begins on a Monday.
 _MONDAYS = range(FIRST_DAY + 7, _LAST_OPENING, 7)
 _LEASE_DAYS = [day_number(f"2024-{day}") for day in ("03-31", "04-01", "06-30", "07-01", "09-30", "10-01")]
+_SEASON_ENDS = day_number("2024-10-31")
+_STORES_PER_SEASONAL, _MOST_SEASONAL = 90, 20
 
 
 def with_lives(frame: Frame, dice: Dice) -> Frame:
@@ -30,7 +32,12 @@ def with_lives(frame: Frame, dice: Dice) -> Frame:
     closed = when(~col.is_anchor & kitchen.chance("closes", 0.18) & (closes <= LAST_DAY)).then(closes).otherwise(NEVER)
     is_leased = is_host & ~is_new & ~col.is_anchor
     lease_day = _dealt(frame, _LEASE_DAYS, is_leased, (col.popularity - 2).abs(), kitchen.uniform("lease"))
-    frame = frame.with_columns(closed_day=lease_day.fill_null(closed))
+    frame = frame.with_columns(lease_day=lease_day)
+    # A few well-run kitchens are gone with the end of the outdoor dining season.
+    last_days = [_SEASON_ENDS] * min(_MOST_SEASONAL, 1 + len(frame) // _STORES_PER_SEASONAL)
+    is_sound = is_leased & col.lease_day.is_null() & (col.popularity > 0.8) & (col.brand_type == "independent")
+    season_day = _dealt(frame, last_days, is_sound, col.sloppiness * col.slowness, kitchen.uniform("season"))
+    frame = frame.with_columns(closed_day=pl.coalesce("lease_day", season_day, closed)).drop("lease_day")
     launch = roll.between("launch", col.opened_day + 20, (col.closed_day - 20).clip(upper_bound=LAST_DAY - 20))
     frame = frame.with_columns(
         live_day=when(col.slot != col.kitchen).then(launch).otherwise("opened_day"),
