@@ -5,7 +5,16 @@ from polars import col, lit, when
 
 from fiveboro.generator.close.courier_bounces import with_destination
 from fiveboro.generator.close.courier_pay import WEEK
-from fiveboro.generator.engine.clock import DAY, HOUR, LAST_DAY, MINUTE, business_day, instant_at, wall_clock
+from fiveboro.generator.engine.clock import (
+    DAY,
+    HOUR,
+    LAST_DAY,
+    MINUTE,
+    business_day,
+    instant_at,
+    month_start,
+    wall_clock,
+)
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, stack
@@ -24,6 +33,7 @@ def courier_cashouts(
     """After a day's work, a courier may draw the week's fares so far, unless something taken back is still owed.
 
     Some do so by habit. Anyone whose week has so far paid less than the minimum is short of money, and likely to.
+    So is everyone in a month's last days, with the rent due.
     """
     roll = dice.by("courier_id", "day")
     frame = joined(courier_days, courier_time_days.select("courier_id", "day", "trip_seconds"), "courier_id", "day")
@@ -35,7 +45,8 @@ def courier_cashouts(
     was_clear = (col.extras == col.extras.cum_max().clip(0)).shift(fill_value=True).over("courier_id")
     habit = dice.by("courier_id").choice("habit", {0.0: 45, 0.1: 25, 0.6: 30})
     is_short = col.fares * HOUR < col.seconds * col.minimum_hourly_cents
-    draws = roll.chance("draws", when(is_short).then(0.75).otherwise(habit))
+    is_rent_due = month_start(col.day, 1) - col.day <= 4
+    draws = roll.chance("draws", when(is_short | is_rent_due).then(0.75).otherwise(habit))
     frame = frame.filter(was_clear, col.taken_back_cents == 0, col.fare_cents >= _LEAST_CASHOUT_CENTS, draws)
     frame = frame.with_columns(requested_at=col.finished_at + MINUTE + roll.about("wait", 12 * MINUTE, 0.9))
     # After New Year's Eve, some leave it until the morning.

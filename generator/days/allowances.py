@@ -1,7 +1,7 @@
 """The part of an order that an employer pays, and what that leaves to invoice."""
 
 import polars as pl
-from polars import col, lit
+from polars import col, lit, when
 
 from fiveboro.generator.engine.clock import DAY, HOUR, as_date, instant_at, iso_weekday, month_start, wall_clock
 from fiveboro.generator.engine.dice import Dice
@@ -15,17 +15,21 @@ CREDITED_AT = instant_at(month_start(col.month, 1) + 11, 7 * HOUR)
 
 @fact
 def sponsorships(placements: Frame, company_staff: Frame, meal_policies: Frame, companies: Frame, dice: Dice) -> Frame:
-    """An employee's first claim of a weekday, within the company's hours and with no stored value on the order."""
-    frame = placements.filter(col.wallet_cents + col.gift_cents == 0, iso_weekday(col.day) <= 5)
-    frame = frame.select("order_id", "order_key", "account_id", "day", "placed_at")
+    """An employee's first claim of a weekday, within the company's hours and with no stored value on the order.
+
+    After an order that used stored value, the app stays on personal payment for the day, and most forget to claim.
+    """
+    frame = placements.select(
+        "order_id", "order_key", "account_id", "day", "placed_at", is_prepaid=col.wallet_cents + col.gift_cents > 0
+    ).filter(iso_weekday(col.day) <= 5)
     frame = attach(frame, company_staff, "account_id", "company_id", "joined_day", "left_day").drop_nulls("company_id")
     frame = frame.filter(col.day.is_between("joined_day", "left_day", closed="left"))
+    remembers = when(col.is_prepaid.any().over("account_id", "day")).then(0.2).otherwise(0.92)
+    frame = frame.filter(~col.is_prepaid & dice.by("order_key").chance("claims", remembers))
     terms = "meal_policy_id", "covered_bps", "from_hour", "to_hour"
     frame = in_force(frame, meal_policies, "company_id", "day", *terms, allowance_cap_cents="cap_cents")
     hour = wall_clock(col.placed_at) % DAY // HOUR
-    frame = frame.filter(
-        hour.is_between("from_hour", "to_hour", closed="left"), dice.by("order_key").chance("claims", 0.92)
-    )
+    frame = frame.filter(hour.is_between("from_hour", "to_hour", closed="left"))
     frame = frame.filter(pl.struct("account_id", "day").is_first_distinct())
     return attach(frame, companies, "company_id", "is_tax_exempt").select(
         "order_id", "company_id", "meal_policy_id", "covered_bps", "allowance_cap_cents", "is_tax_exempt"

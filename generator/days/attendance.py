@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import HOUR, MINUTE, month_start
+from fiveboro.generator.engine.clock import HOUR, MINUTE, day_number, month_start
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact, summary
 from fiveboro.generator.engine.frames import Frame, attach, in_force, joined, repeated, stack, totals
@@ -13,11 +13,15 @@ from fiveboro.generator.world.courier_conduct import with_courier_habits
 
 _SLOT = 30 * MINUTE
 _PHONE_DAYS = 365
+_WARM_MONTHS = day_number("2024-05-01"), day_number("2024-09-30")
 
 
 @fact
 def shift_reservations(shifts: Frame, couriers: Frame, business_days: Frame, chunk: Chunk, dice: Dice) -> Frame:
-    """Few bother before the pay rise, and nearly all after it. Some book a later slot too and never come back."""
+    """Few bother before the pay rise, and nearly all after it. Some book a later slot too and never come back.
+
+    A warm evening tempts more of them away.
+    """
     roll = dice.by("shift_id")
     is_enforced = col.day >= PAY_RISE_DAY
     frame = attach(shifts, business_days, "day", day_starts_at="starts_at").with_columns(
@@ -27,7 +31,9 @@ def shift_reservations(shifts: Frame, couriers: Frame, business_days: Frame, chu
     missed = frame.filter(
         col.shift_id == col.shift_id.max().over("workday"),
         col.ends_at < col.day_starts_at + 17 * HOUR,
-        roll.chance("no show", when(is_enforced).then(0.1).otherwise(0.2)),
+        roll.chance(
+            "no show", when(col.day.is_between(*_WARM_MONTHS)).then(0.25).when(is_enforced).then(0.1).otherwise(0.2)
+        ),
     ).with_columns(
         starts_at=col.ends_at + HOUR, ends_at=col.ends_at + roll.between("slots", 4, 8) * _SLOT, shift_id=None
     )

@@ -85,7 +85,7 @@ def lines(picks: Frame, line_options: Frame) -> Frame:
 
 @fact
 def substitutions(lines: Frame, orders: Frame, items: Frame, dice: Dice) -> Frame:
-    """A store that has run out sends its neighbour on the menu. It may drop one line that is not the first."""
+    """A store that has run out sends its neighbour on the menu. It may drop a few lines, but never the first."""
     roll = dice.by("order_key", "position")
     frame = lines.filter(dice.by("order_key").chance("short", 0.04))
     frame = frame.filter(dice.by("order_key", "item_id").chance("ran out", 0.3))
@@ -98,7 +98,8 @@ def substitutions(lines: Frame, orders: Frame, items: Frame, dice: Dice) -> Fram
     is_refundable = (col.position > 0) & (col.amount_cents * 2 < col.card_cents - col.tip_cents)
     frame = frame.with_columns(is_dropped=is_refundable & roll.chance("removed", 0.7))
     is_out_too = (col.order_id * 2**24 + col.item_id).is_in((col.order_id * 2**24 + col.ordered_id).implode())
-    frame = frame.with_columns(is_removed=col.is_dropped & pl.struct("order_id", "is_dropped").is_first_distinct())
+    dropped_so_far = (col.amount_cents * col.is_dropped).cum_sum().over("order_id")
+    frame = frame.with_columns(is_removed=col.is_dropped & (dropped_so_far * 2 < col.card_cents - col.tip_cents))
     return frame.filter(col.is_removed | ((col.first_day <= col.day) & ~is_out_too)).with_columns(
         item_id="ordered_id",
         action=when("is_removed").then(lit("removed")).otherwise(lit("replaced")),

@@ -100,7 +100,7 @@ def intents(
 def refunds(orders: Frame, substitutions: Frame, tip_changes: Frame, intents: Frame, dice: Dice) -> Frame:
     """All go to the order's card, and together they never pass what it paid."""
     roll = dice.by("order_key")
-    removed = substitutions.filter(action="removed").select("order_id", removed_cents="amount_cents")
+    removed = substitutions.filter(action="removed").group_by("order_id").agg(removed_cents=col.amount_cents.sum())
     with_tax = share(col.removed_cents, when(col.is_tax_exempt).then(100_000).otherwise(108_875), 100_000)
     frame = joined(orders, removed, "order_id").with_columns(removed_cents=with_tax.fill_null(0))
     part = {"late": 25, "missing_item": 35, "wrong_item": 50, "food_quality": 45}

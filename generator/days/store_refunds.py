@@ -27,7 +27,7 @@ def refund_splits(card_transactions: Frame, orders: Frame, substitutions: Frame,
     )
     charged = {f"charged_{name}": f"{name}_tax_cents" for name in SALES_TAX}
     frame = attach(frame, orders, "order_id", "store_id", "is_pickup", "subtotal_cents", "is_false_claim", **charged)
-    removed = substitutions.filter(action="removed").select("order_id", line_cents="amount_cents")
+    removed = substitutions.filter(action="removed").group_by("order_id").agg(line_cents=col.amount_cents.sum())
     frame = attach(joined(frame, removed, "order_id"), stores, "store_id", "borough_id", "brand_type")
     frame = frame.with_columns(tip_cents=col.amount_cents * (col.reason == "tip_reduced"))
     whole_rate = sum(SALES_TAX.values())

@@ -28,7 +28,7 @@ class Crowd:
         self.referrer = self.row_of(array(people, "referrer_id"))
         self.patron_store = array(people, col.patron_store_id - 1, -1)
         self.moved_day, self._thief_days = array(people, "moved_day", NEVER), array(people, "thief_days")
-        self.is_victim, self.is_colluder, self.knows_an_agent, self._is_staff = (
+        self.is_victim, self.is_colluder, self.knows_an_agent, self.is_staff = (
             array(people, col.role == role) for role in ("takeover_victim", "colluder", "agent_friend", "staff")
         )
         self._victims, self._thief_appetite = np.flatnonzero(self.is_victim), array(people, "thief_appetite")
@@ -61,8 +61,8 @@ class Crowd:
         memory.has_ordered[:] = is_old
         memory.is_lapsed[:] = is_old & self._is_free & luck.chance("lapsed", 0.62 / (1 + 0.3 * self._appetite))
         memory.activity[:] = _ORDERS_A_DAY * self._appetite * (is_old & ~memory.is_lapsed)
-        is_settled = (self.opened_day < FIRST_DAY - 31) & ~memory.is_lapsed
-        return np.flatnonzero(is_settled & luck.chance("member", np.where(self._is_staff, 0.8, 0.095 * self._appetite)))
+        is_settled = (self.opened_day < FIRST_DAY - 31) & (~memory.is_lapsed | self.is_staff)
+        return np.flatnonzero(is_settled & luck.chance("member", np.where(self.is_staff, 1, 0.095 * self._appetite)))
 
     def wake(self, day: int, iso_weekday: int, luck: Draws) -> None:
         """Gangs turn wary. Each week some people just lose the habit, the lighter users first."""

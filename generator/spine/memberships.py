@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 from polars import col
 
-from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER, as_date, month_start
+from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER, as_date, day_number, month_start
 from fiveboro.generator.engine.dice import Draws
 from fiveboro.generator.engine.frames import Frame, counting
 from fiveboro.generator.engine.scenario import Scenario
@@ -21,6 +21,8 @@ _PAID = {_TRIALING: "trial_converted", _ACTIVE: "renewed", _PAST_DUE: "recovered
 _MOTIVES = (None, "not_using_it", "poor_service")
 _STEP = ("subscription_id", "account_id", "status", "plan_id", "due_day", "day", "event", "checkout_at", "motive")
 _TRIES, _DAYS_BETWEEN_TRIES = 3, 3
+# Many whose bill falls as August begins are about to leave town, and pause for the month.
+_GETAWAY_DAYS = range(day_number("2024-08-01"), day_number("2024-08-04"))
 
 
 def _months_on(months: int) -> pl.Expr:
@@ -44,9 +46,12 @@ class Memberships:
         self._events: list[str] = []
 
     def carry_over(self, rows: Array, luck: Draws) -> None:
-        """Members from before the year, each part of the way through a paid month."""
+        """Members from before the year, each part of the way through a paid month.
+
+        The earliest were all billed on the first of the month, and still are.
+        """
         self._open(rows, MONTHLY)
-        due = FIRST_DAY + (luck[rows].uniform("due") * 31).astype(int)
+        due = FIRST_DAY + (luck[rows].uniform("due") * 31).astype(int) * luck[rows].chance("later", 0.88)
         self._step(rows, FIRST_DAY - 1, "carried_over", _ACTIVE, due)
 
     def bill(self, day: int, luck: Draws) -> None:
@@ -58,7 +63,7 @@ class Memberships:
 
         due = due[self._status[due] != _ENDED]
         before, whim = self._status[due], luck[due].uniform("whim")
-        pauses = (before == _ACTIVE) & (whim < 0.03)
+        pauses = (before == _ACTIVE) & (whim < (0.3 if day in _GETAWAY_DAYS else 0.03))
         fails = ~pauses & luck[due].chance("declined", np.where(before == _PAST_DUE, 0.58, 0.055))
         upgrades = (before == _ACTIVE) & ~fails & (whim > 0.985) & (self._plan[due] == MONTHLY)
         self._failures[due] = (self._failures[due] + 1) * fails
@@ -70,10 +75,13 @@ class Memberships:
             self._start_term(due[(before == status) & ~pauses & ~fails & ~upgrades], day, event)
 
     def reconsider(self, day: int, luck: Draws) -> None:
-        """Members ask to leave sooner on a trial, when they have stopped ordering, and after a bad order."""
+        """Members ask to leave sooner on a trial, when they have stopped ordering, and after a bad order.
+
+        Staff claim the fee back, so they stay.
+        """
         memory = self._memory
         rows = np.flatnonzero(memory.is_member & ~self._is_leaving)
-        rows = rows[self._crowd.stopped[rows] != day]
+        rows = rows[(self._crowd.stopped[rows] != day) & ~self._crowd.is_staff[rows]]
         restless = np.where(self._status[rows] == _TRIALING, 6, np.where(self._plan[rows] == ANNUAL, 0.3, 1))
         hazard = self._scenario.member_leaving * restless * self._treatments.factor("member_churn", rows, day)
         motives = np.stack([np.ones(len(rows)), 2 * memory.is_lapsed[rows], 2 * memory.grievance[rows]])

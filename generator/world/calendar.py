@@ -59,6 +59,8 @@ _ROUGH_DAYS = [
     ("2024-12-22", 21, 13, 0, 0),
     ("2024-12-23", 31, 13, 0, 0),
 ]
+# Rain that just reaches the marks at which a day counts as wet, or as too wet to ride.
+_SHOWERS = [("2024-06-12", 10), ("2024-06-23", 25), ("2024-07-17", 10), ("2024-08-24", 25)]
 
 _MARATHON_ROUTE = (
     "Dongan Hills,Bay Ridge,Sunset Park,Park Slope,Fort Greene,Williamsburg,Greenpoint,Long Island City,"
@@ -93,11 +95,12 @@ def weather(dice: Dice) -> Frame:
     days = counting("day", FIRST_DAY, LAST_DAY).with_columns(month=as_date(col.day).dt.month().cast(pl.Int64))
     days = attach(days, climate, "month", *climate.columns)
     days = joined(days, dated("day real_high real_low real_rain real_snow", _ROUGH_DAYS), "day")
+    days = joined(days, dated("day shower", _SHOWERS), "day").with_columns(col.real_rain.fill_null(col.shower))
     is_free = col.real_high.is_null()
     spell = roll.normal("spell", 3.2).rolling_sum(3, min_samples=1)
     days = days.with_columns(
         warmth=spell - spell.mean().over("month"),
-        wetness=when(is_free).then(roll.uniform("wet")),
+        wetness=when(col.real_rain.is_null()).then(roll.uniform("wet")),
         downpour=roll.skewed("downpour", 1, 1.1),
     )
     free_wet_days = col.wet_days - (col.real_rain > 0).sum()

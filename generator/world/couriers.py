@@ -3,7 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
-from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER, day_number
+from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER, day_number, month_start
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, repeated, stack
@@ -15,6 +15,8 @@ SCHEMES = ["spoofer", "renter", "colluder"]
 # Each borough starts with this many, so that a thin day with scattered trips still finds a courier for each shift.
 _REGULARS = 40
 _ORDERS_PER_COURIER = 450
+# On the first day of each quarter, a recruiting fair in the busiest borough signs up a few keen couriers.
+_FAIRS, _RECRUITS_PER_FAIR = 4, 2
 _ROLES = {"ordinary": 87, "spoofer": 2.5, "renter": 2.5, "weak_signal": 4, "phone_changer": 4}
 # Dealt to each borough's keenest regulars, so that every role has couriers who really work.
 _KEENEST_ROLES = ("spoofer", "renter", "weak_signal", "phone_changer", *["ordinary"] * 4)
@@ -43,10 +45,18 @@ def couriers(neighborhoods: Frame, accounts: Frame, names: Frame, size: Size, di
         keenness=roll.normal("keenness"),
         **full_name(names, roll),
     )
+    recruit = col.rank - _REGULARS
+    is_recruit = (col.demand == col.demand.max()) & recruit.is_between(0, _FAIRS * _RECRUITS_PER_FAIR - 1)
+    onboarding = roll.between("onboarding", 2, 6)
+    fair_day = month_start(FIRST_DAY + recruit % _FAIRS * 93)
+    frame = frame.with_columns(
+        first_day=when(is_recruit).then(fair_day + onboarding).otherwise("first_day"),
+        keenness=when(is_recruit).then(col.keenness.clip(1)).otherwise("keenness"),
+    )
     leaves = col.first_day.clip(FIRST_DAY) + roll.about("stay", 260, 0.9) + 7
     frame = frame.with_columns(
         last_day=when(is_regular | (leaves > LAST_DAY)).then(NEVER).otherwise(leaves),
-        signed_up_at=roll.time_on("signed up", col.first_day - roll.between("onboarding", 2, 6)),
+        signed_up_at=roll.time_on("signed up", col.first_day - onboarding),
         activated_at=roll.time_on("activated", col.first_day - 1),
     )
     frame = _with_partners(_with_roles(frame, dice), attach(accounts, neighborhoods, "neighborhood_id", "borough_id"))

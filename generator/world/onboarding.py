@@ -6,7 +6,7 @@ from polars import col, lit, when
 from fiveboro.generator.engine.clock import DAY, FIRST_DAY, HOUR, LAST_DAY, day_number
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, numbered, repeated, stack
+from fiveboro.generator.engine.frames import Frame, counting, numbered, repeated, stack
 
 _STEPS = ("applied", "documents_uploaded", "check_started", "check_finished", "approved")
 _CHECK_FINISHED = _STEPS.index("check_finished")
@@ -18,7 +18,10 @@ _LAST_SEEN = col.last_day.clip(upper_bound=LAST_DAY)
 
 @fact
 def courier_applications(couriers: Frame, dice: Dice) -> Frame:
-    """Beside each courier are a few applicants of that season who got only as far as `last_step`."""
+    """Beside each courier are a few applicants of that season who got only as far as `last_step`.
+
+    Every day, too, somebody fills in the first page and no more.
+    """
     roll = dice.by("courier_id", "nth")
     frame = repeated(couriers, dice.by("courier_id").between("applicants", 1, 4), "nth")
     is_hired = col.nth == 0
@@ -32,6 +35,15 @@ def courier_applications(couriers: Frame, dice: Dice) -> Frame:
         decided_at=col.signed_up_at - when(is_hired).then(0).otherwise(roll.between("earlier", 0, 30) * DAY),
     )
     frame = frame.with_columns(applied_at=roll.time_on("applied", col.decided_at // DAY - col.days_taken, 7, 23))
+    daily = dice.by("day")
+    idle = counting("day", FIRST_DAY, LAST_DAY).select(
+        nth=1,
+        last_step=0,
+        borough_id=daily.pick("idle borough", couriers["borough_id"]),
+        channel=daily.choice("idle channel", channels),
+        applied_at=daily.time_on("idly applied", col.day, 7, 23),
+    )
+    frame = stack(frame, idle.with_columns(decided_at="applied_at"))
     frame = numbered(frame, "application_id", "applied_at", "courier_id", "nth")
     return frame.with_columns(courier_id=when(is_hired).then("courier_id"))
 

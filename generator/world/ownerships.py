@@ -15,6 +15,9 @@ _ALL_SALES_KNOWN_BY = LAST_DAY + 15
 _LEGAL_SUFFIXES = {"llc": "LLC", "corporation": "Inc.", "sole_proprietor": "(sole proprietor)"}
 _TRADES = ["Foods", "Hospitality", "Restaurant Group", "Kitchens", "Dining", "Eatery Holdings"]
 _BOROUGHS_IN_A_DEAL = 3
+_KITCHENS_ROLLED_UP = 12
+# An owner key between the groups' and the franchisees'.
+_INVESTOR = -9
 
 
 @fact
@@ -40,7 +43,7 @@ def ownerships(stores: Frame, month_end_sales: Frame, dice: Dice) -> Frame:
         recorded_at=kitchen.time_on("told", col.sold_day - 3),
     )
     history = stack(history, sold_up, _group_purchases(history.filter(~is_troubled), dice))
-    history = history.sort("store_id", "effective_from")
+    history = stack(history, _roll_up(history, stores, dice)).sort("store_id", "effective_from")
     entity = pl.struct(col.recorded_at.min().over("owner_key"), "owner_key").rank("dense").cast(pl.Int64)
     return history.select("store_id", "effective_from", "recorded_at", entity_id=entity)
 
@@ -62,6 +65,21 @@ def _group_purchases(history: Frame, dice: Dice) -> Frame:
         owner_key=-col.deal,
         effective_from=signed_day,
         recorded_at=deal.time_on("heard", signed_day + deal.between("delay", 22, 38)),
+    )
+
+
+def _roll_up(history: Frame, stores: Frame, dice: Dice) -> Frame:
+    """In the autumn, an investor buys Manhattan's most careful independent kitchens that have never changed hands."""
+    unsold = history.filter((pl.len().over("store_id") == 1).all().over("kitchen_store_id")).select("store_id")
+    steady = stores.join(unsold, on="store_id", how="semi", maintain_order="left").filter(
+        ((col.live_day < FIRST_DAY) & (col.closed_day == NEVER)).all().over("kitchen"), borough_id=1
+    )
+    hosts = steady.filter(col.store_id == col.kitchen_store_id, col.popularity > 0.9, brand_type="independent")
+    hosts = hosts.sort("sloppiness", "store_id").head(_KITCHENS_ROLLED_UP)
+    deal = dice.by("borough_id")
+    signed_day = LAST_DAY - deal.between("rolled up", 65, 85)
+    return steady.join(hosts, on="kitchen", how="semi").select(
+        "store_id", owner_key=_INVESTOR, effective_from=signed_day, recorded_at=deal.time_on("told", signed_day + 3)
     )
 
 

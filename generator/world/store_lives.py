@@ -15,6 +15,9 @@ _MONDAYS = range(FIRST_DAY + 7, _LAST_OPENING, 7)
 _LEASE_DAYS = [day_number(f"2024-{day}") for day in ("03-31", "04-01", "06-30", "07-01", "09-30", "10-01")]
 _SEASON_ENDS = day_number("2024-10-31")
 _STORES_PER_SEASONAL, _MOST_SEASONAL = 90, 20
+# Inspectors make a round of the summer's new kitchens. Those that fail early in it reopen together as it ends.
+_ROUND_DAYS = [day_number(f"2024-09-{day}") for day in (18, 20, 21, 27, 28)]
+_ROUND_ENDS = day_number("2024-09-30")
 
 
 def with_lives(frame: Frame, dice: Dice) -> Frame:
@@ -44,11 +47,16 @@ def with_lives(frame: Frame, dice: Dice) -> Frame:
         failed_day=kitchen.between("failed", FIRST_DAY + 5, LAST_DAY - 25),
     )
     trading = col.failed_day.is_between(col.live_day.max().over("kitchen") + 5, col.closed_day - 25)
-    suspended = when(~col.is_anchor & trading & kitchen.chance("fails", 0.09)).then(col.failed_day + 1)
+    failed = when(~col.is_anchor & trading & kitchen.chance("fails", 0.09)).then(col.failed_day + 1)
+    is_visited = is_host & (col.opened_day > _ROUND_ENDS - 200) & (col.closed_day == NEVER)
+    is_visited &= col.live_day.max().over("kitchen") < _ROUND_ENDS - 40
+    round_day = _dealt(frame, _ROUND_DAYS, is_visited, -col.popularity, kitchen.uniform("round"))
+    suspended = round_day.fill_null(failed)
+    reinstated = when(round_day < _ROUND_ENDS - 7).then(_ROUND_ENDS)
     return frame.with_columns(
         listed_day=col.live_day - roll.between("setup", 3, 15),
         suspended_day=suspended,
-        reinstated_day=suspended + kitchen.between("shut", 3, 18),
+        reinstated_day=reinstated.otherwise(suspended + kitchen.between("shut", 3, 18)),
     )
 
 
