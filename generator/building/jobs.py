@@ -1,6 +1,6 @@
 """The jobs of a build. Each runs alone in any process, and needs nothing but the build's folder.
 
-The world and the close have a job for each fact and projection. The spine is one job, and so is each chunk.
+The world and the close have a job for each fact and projection. So has each leg of the spine, and each chunk.
 """
 
 import fcntl
@@ -10,7 +10,7 @@ from functools import cache, partial
 from fiveboro.generator.building.site import WORK, Receipt, Site
 from fiveboro.generator.engine.facts import SPINE_FRAMES, Stage, ancestry, produce, recipes
 from fiveboro.generator.engine.plan import Chunk
-from fiveboro.generator.spine.year import WORLD_FACTS
+from fiveboro.generator.spine.year import WORLD_FACTS, Year
 from fiveboro.generator.what_if.shelf import Shelf, shelved_facts
 from fiveboro.generator.writing.writer import Writer
 from fiveboro.runtime.jobs.files import locked
@@ -19,14 +19,14 @@ from fiveboro.warehouse.schema import declarations
 from fiveboro.warehouse.schema.table import Table
 from fiveboro.warehouse.storage.manifest import write_document
 
-_SPINE, _SHELF, _DAYS = "spine", "shelf", "days-"
+_SPINE, _SHELF, _DAYS = "spine-", "shelf", "days-"
 # Rough shares of a build's time, for the time left.
 _SPINE_SHARE, _DAYS_SHARE, _OTHER_SHARE = 0.05, 0.85, 0.1
 
 
 def jobs_of(site: Site) -> list[Job[None]]:
     """The most urgent first. What nothing waits for comes last, and fills the time in which a worker would idle."""
-    chunks = {f"{_DAYS}{number}": number for number in range(len(site.size.chunk_days()))}
+    chunks = [f"{_DAYS}{number}" for number in range(len(site.size.chunk_days()))]
     single = {name for name, recipe in recipes().items() if recipe.stage != Stage.DAYS}
     for_days = [name for name in ancestry(_chunk_outputs(), _of_days()) if name in single]
     urgent = ancestry(WORLD_FACTS, single)
@@ -41,13 +41,24 @@ def jobs_of(site: Site) -> list[Job[None]]:
         is_kept = name in shared or name in for_days or name in WORLD_FACTS
         return job(name, partial(_single, site, name, is_kept), needs, _OTHER_SHARE / len(single))
 
+    legs = list(enumerate(site.size.spine_legs()))
+    spine = (
+        job(
+            f"{_SPINE}{leg}",
+            partial(_spine, site, leg),
+            [*WORLD_FACTS, *(f"{_SPINE}{earlier}" for earlier in range(leg))],
+            _SPINE_SHARE * len(numbers) / len(chunks),
+        )
+        for leg, numbers in legs
+    )
     days = (
-        job(name, partial(_days, site, number), [_SPINE, *for_days], _DAYS_SHARE / len(chunks))
-        for name, number in chunks.items()
+        job(f"{_DAYS}{number}", partial(_days, site, number), [f"{_SPINE}{leg}", *for_days], _DAYS_SHARE / len(chunks))
+        for leg, numbers in legs
+        for number in numbers
     )
     return [
         *map(of_recipe, urgent),
-        job(_SPINE, partial(_spine, site), WORLD_FACTS, _SPINE_SHARE),
+        *spine,
         *days,
         *(of_recipe(name) for name in rest if name in single and name not in urgent),
         job(_SHELF, partial(_shelve, site), shelved_facts(), _OTHER_SHARE / len(single)),
@@ -70,11 +81,14 @@ def _once(site: Site, name: str, work: Callable[[], Receipt]) -> None:
             write_document(site.receipt_path(name), work())
 
 
-def _spine(site: Site) -> Receipt:
-    year = Shelf(site.folder, site.size, site.seed).run_year({name: site.load(name) for name in WORLD_FACTS})
-    for number, frames in enumerate(year):
+def _spine(site: Site, leg: int) -> Receipt:
+    """Each leg leaves its memory under its own name."""
+    memory = site.load(f"{_SPINE}{leg - 1}") if leg else None
+    year = Year({name: site.load(name) for name in WORLD_FACTS}, site.size, site.seed, memory)
+    for number, frames in Shelf(site.folder, site.size, site.seed).run_leg(year, leg):
         for name, frame in frames.items():
             site.save(name, frame, number)
+    site.save(f"{_SPINE}{leg}", year.memory.as_frame())
     return Receipt()
 
 

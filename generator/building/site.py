@@ -41,7 +41,7 @@ class Site:
                 writer.write_table(rows)
 
     def load(self, name: str, chunk: int | None = None) -> Frame:
-        if name not in SPINE_FRAMES and recipes()[name].is_summary:
+        if name in recipes() and recipes()[name].is_summary:
             return pl.concat(_mapped(self._scratch(name, chunk)) for chunk in range(len(self.size.chunk_days())))
         return _mapped(self._scratch(name, chunk if name in SPINE_FRAMES else None))
 

@@ -6,6 +6,7 @@ from polars import col, lit, when
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
 from fiveboro.generator.engine.frames import Frame, attach
+from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.engine.plan import Chunk
 from fiveboro.generator.world.codes import category_of
 
@@ -68,9 +69,9 @@ def cooking(checkouts: Frame, dice: Dice) -> Frame:
 def pauses(placements: Frame, stores: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """A store that is behind pauses after an order, and resumes before its next one."""
     roll = dice.by("order_id")
-    frame = placements.select("order_id", "store_id", "day", "placed_at", "closes_at", "kitchen_delay").with_columns(
-        limit=col.placed_at.shift(-1).over("store_id", "day").fill_null(col.closes_at)
-    )
+    frame = ordered(placements["order_id", "store_id", "day", "placed_at", "closes_at", "kitchen_delay"], "store_id")
+    is_followed = (col.store_id == col.store_id.shift(-1)) & (col.day == col.day.shift(-1))
+    frame = frame.with_columns(limit=when(is_followed).then(col.placed_at.shift(-1)).otherwise("closes_at"))
     is_behind = col.kitchen_delay > 400
     frame = attach(frame, stores, "store_id", "slowness")
     frame = frame.filter(roll.chance("pauses", when(is_behind).then(0.12).otherwise(0.006 * col.slowness)))

@@ -79,6 +79,11 @@ class Size:
         count = max(2 if self.orders < SCALES["small"] else 4, 2 * math.ceil(days / longest / 2))
         return [range(*span) for span in pairwise(FIRST_DAY + days * number // count for number in range(count + 1))]
 
+    def spine_legs(self) -> list[range]:
+        """The chunks of each of the spine's jobs. The first is short, so that other workers can start on its days."""
+        chunks = len(self.chunk_days())
+        return [range(*span) for span in pairwise((0, math.ceil(chunks / 10), chunks))]
+
 
 @dataclass(frozen=True)
 class Chunk:

@@ -6,7 +6,8 @@ from fiveboro.generator.days.quotes import CHARGES
 from fiveboro.generator.engine.clock import business_day
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import projection
-from fiveboro.generator.engine.frames import Frame, joined, stack
+from fiveboro.generator.engine.frames import Frame, joined, place_in, stack
+from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.engine.plan import Chunk
 from fiveboro.generator.world.codes import code_for
 
@@ -99,12 +100,11 @@ def ord_substitutions(substitutions: Frame) -> Frame:
 
 @projection
 def ord_kitchen_tickets(orders: Frame) -> Frame:
-    return orders.drop_nulls("ready_at").select(
-        "order_id",
-        ticket_number=col.confirmed_at.rank("ordinal").over("store_id", "day"),
-        confirmed_local="confirmed_at",
-        ready_local="ready_at",
+    frame = orders.select(
+        "order_id", kitchen_day=col.store_id * 2**16 + col.day, confirmed_local="confirmed_at", ready_local="ready_at"
     )
+    frame = ordered(frame.drop_nulls("ready_local"), "kitchen_day", "confirmed_local")
+    return frame.with_columns(ticket_number=place_in("kitchen_day"))
 
 
 @projection

@@ -29,7 +29,11 @@ class Storefronts:
 
         pairs = places.join(places.select(col("*").name.prefix("to_")), how="cross", maintain_order="left_right")
         nearness = (-road_metres("", "to_") / _REACH_METRES).exp() * (col.borough_id == col.to_borough_id)
-        self._nearness = array(pairs, nearness).reshape(len(places), -1)[:, self._neighborhood]
+        nearness_of = array(pairs, nearness).reshape(len(places), -1)[:, self._neighborhood]
+        # Nobody orders across a borough's edge, so each neighbourhood's row has little but its borough's stores.
+        is_far = nearness_of == 0
+        self._in_reach = np.argsort(is_far, axis=1, kind="stable")[:, : (~is_far).sum(axis=1).max()].copy()
+        self._nearness = np.take_along_axis(nearness_of, self._in_reach, axis=1)
 
         hours = world["store_hours"].sort("effective_from", "store_id", "iso_weekday")
         terms = (col.iso_weekday - 1, col.store_id - 1, col.opens_minute // 30, col.closes_minute // 30)
@@ -59,7 +63,7 @@ class Storefronts:
         # A store wins orders only while it is open. Otherwise a popular dinner-only one would skew the whole day.
         passed = curve.share_by(self._elapsed[day - FIRST_DAY], np.arange(len(KINDS) + 1)[:, None])
         reach = (passed[self.kind, halves[1]] - passed[self.kind, halves[0]]) * self.trading
-        running = np.cumsum(self._nearness * (self._popularity * reach), axis=1)
+        running = np.cumsum(self._nearness * (self._popularity * reach).take(self._in_reach), axis=1)
         self._ladder = (running / running[:, -1:] + np.arange(len(running))[:, None]).ravel()
 
     def choose(self, neighborhood: Array, uniform: Array) -> Array:
@@ -68,5 +72,5 @@ class Storefronts:
         # Searching in order spares the cache.
         order, rung = np.argsort(spots), np.empty(len(spots), dtype=np.int64)
         rung[order] = np.searchsorted(self._ladder, spots[order], side="right")
-        store: Array = rung % len(self._popularity)
+        store: Array = self._in_reach.take(rung)
         return store

@@ -27,25 +27,28 @@ class Year:
     """If `business_days` has a `threshold` it is kept. If it has a `luck`, each number there gives other draws."""
 
     def __init__(self, world: World, size: Size, seed: int, memory: Frame | None = None) -> None:
-        self._seed, self._days, self._orders = seed, world["business_days"].to_dicts(), 0
-        self._memory = Memory.blank(len(world["people"])) if memory is None else Memory.from_frame(memory)
-        self._market = Market(world, self._memory, scenario_of(seed), size, Dice(seed, "spine"))
+        self._seed, self._days = seed, world["business_days"].to_dicts()
+        self.memory = Memory.blank(len(world["people"])) if memory is None else Memory.from_frame(memory)
+        self._market = Market(world, self.memory, scenario_of(seed), size, Dice(seed, "spine"))
         if memory is None:
             self._market.open_year()
 
     def run(self, days: range, keep: Callable[[int, Memory], None] = lambda day, memory: None) -> Mapping[str, Frame]:
-        """The spine's frames for the next days. `keep` is shown the memory with which each day begins."""
+        """The spine's frames for the next days. `keep` is shown the memory with which each day begins.
+
+        Orders' ids follow on from the baseline's, so those of a re-run mean something only within one call.
+        """
         market, trades, expired = self._market, [], []
         for day in days:
-            keep(day, self._memory)
+            keep(day, self.memory)
             today = self._days[day - FIRST_DAY]
             expired.append(market.balances.expire(up_to=day))
             trades.append(market.trade(today, Dice(self._seed, f"spine {day} {today.get('luck', 0)}")))
         if days[-1] == LAST_DAY:
             expired.append(market.balances.expire(up_to=NEVER))
         placements = _readable(stacked([trade.placements for trade in trades]))
-        placements = numbered(placements, "order_id", first=self._orders + 1)
-        self._orders += len(placements)
+        earlier = sum(today["orders"] for today in self._days[: days[0] - FIRST_DAY])
+        placements = numbered(placements, "order_id", first=earlier + 1)
         return {
             "placements": placements,
             "blocked_checkouts": stacked([trade.blocked for trade in trades]),

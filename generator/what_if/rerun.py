@@ -1,7 +1,10 @@
 """The year from a date, made again by the very code that made the warehouse."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from itertools import pairwise
 
 import polars as pl
 from polars import col, when
@@ -10,7 +13,7 @@ from fiveboro.generator.building.occupant import readable
 from fiveboro.generator.engine.clock import FIRST_DAY, as_date, day_number
 from fiveboro.generator.engine.facts import Stage, produce, recipes
 from fiveboro.generator.engine.frames import Frame, joined
-from fiveboro.generator.engine.plan import CHUNK_ORDERS, DATA_VERSION, Chunk, Size
+from fiveboro.generator.engine.plan import DATA_VERSION, Chunk, Size
 from fiveboro.generator.engine.scenario import scenario_of
 from fiveboro.generator.spine.year import Year
 from fiveboro.generator.what_if.changes import changed_policies, people_won
@@ -22,6 +25,8 @@ from fiveboro.warehouse.storage.manifest import SEED, Seed
 from fiveboro.warehouse.storage.store import Store, generate_command
 from fiveboro.warehouse.truth.outcomes import COUNTS, METRICS
 from fiveboro.warehouse.truth_view import Truth
+
+_CHUNK_ORDERS = 120_000
 
 
 class Rerun:
@@ -83,12 +88,18 @@ class Rerun:
     def _chunks(self, wanted: Sequence[str]) -> Iterator[dict[str, Frame]]:
         year = Year(self._world, self._size, self._seed, self._memory)
         of_days = [name for name in rerun_facts() if recipes()[name].stage == Stage.DAYS]
-        step = max(1, CHUNK_ORDERS * 366 // self._size.orders)
-        with progress_bar("Running the year again", len(self._days)) as advance:
-            for number, first in enumerate(range(0, len(self._days), step)):
-                days = self._days[first : first + step]
-                frames = year.run(days)
-                chunk = Chunk(number, days, frames["placements"]["order_id"][0], len(frames["placements"]))
+        count = min(len(self._days), math.ceil(len(self._days) * self._size.orders / 366 / _CHUNK_ORDERS))
+        cuts = pairwise(len(self._days) * number // count for number in range(count + 1))
+        first, *later = (self._days[start:end] for start, end in cuts)
+        # The spine runs one chunk ahead, since Polars leaves the interpreter free.
+        with progress_bar("Running the year again", len(self._days)) as advance, ThreadPoolExecutor(1) as spine:
+            coming = spine.submit(year.run, first)
+            for number, days in enumerate((first, *later)):
+                frames = coming.result()
+                if number < len(later):
+                    coming = spine.submit(year.run, later[number])
+                # No id is stored, so every chunk may have the year's whole range.
+                chunk = Chunk(number, days, 1, self._size.orders)
                 yield self._made(wanted, of_days, {**self._world, **frames}, chunk)
                 advance(len(days))
 

@@ -5,6 +5,7 @@ All of it follows from the seed, so whatever is lost or damaged is simply made a
 
 import io
 import zipfile
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -57,27 +58,31 @@ class Shelf:
         frames = {name: world[name] for name in shelved_facts()}
         self._put("world", frames | {name: frames[name].drop(_UNREAD) for name in _PERSONAL if name in frames})
 
-    def run_year(self, world: World) -> Iterator[Mapping[str, Frame]]:
-        """Yields the spine's frames for each chunk of the baseline."""
+    def run_leg(self, year: Year, leg: int) -> Iterator[tuple[int, Mapping[str, Frame]]]:
+        """Yields each chunk of one leg of the baseline, with the spine's frames for it."""
 
         def keep(day: int, memory: Memory) -> None:
             if day in BOOKMARKS:
                 self._put(f"day-{day - FIRST_DAY}", {"memory": memory.as_frame()})
 
-        year, thresholds = Year(world, self.size, self.seed), []
-        for days in self.size.chunk_days():
-            yield (frames := year.run(days, keep))
+        chunk_days, thresholds = self.size.chunk_days(), []
+        for number in self.size.spine_legs()[leg]:
+            yield number, (frames := year.run(chunk_days[number], keep))
             thresholds.append(frames["daily_counts"].select("day", "threshold", "fair_threshold"))
-        self._put("thresholds", {"thresholds": pl.concat(thresholds)})
+        self._put(f"thresholds-{leg}", {"thresholds": pl.concat(thresholds)})
 
     def take(self, bookmark: int) -> dict[str, Frame]:
         """The world's frames, the `thresholds` and, unless the bookmark is the year's first day, the `memory`."""
-        names = ["world", "thresholds", *[f"day-{bookmark - FIRST_DAY}"] * (bookmark > FIRST_DAY)]
         try:
-            return {name: frame for each in names for name, frame in self._get(each)}
+            return self._taken(bookmark)
         except (FileNotFoundError, zipfile.BadZipFile):
             self._restock()
-        return {name: frame for each in names for name, frame in self._get(each)}
+        return self._taken(bookmark)
+
+    def _taken(self, bookmark: int) -> dict[str, Frame]:
+        legs = (self._get(f"thresholds-{leg}")["thresholds"] for leg in range(len(self.size.spine_legs())))
+        memory = self._get(f"day-{bookmark - FIRST_DAY}") if bookmark > FIRST_DAY else {}
+        return self._get("world") | memory | {"thresholds": pl.concat(legs)}
 
     def _restock(self) -> None:
         notify(f"Making {self.folder / RERUNS} again from the seed, since it is missing or damaged.")
@@ -85,8 +90,9 @@ class Shelf:
         world: dict[str, Frame] = {}
         world.update(produce(wanted, recipes(), self.seed, {"size": self.size}, world.__getitem__))
         self.put_world(world)
-        for _ in self.run_year(world):
-            pass
+        year = Year(world, self.size, self.seed)
+        for leg in range(len(self.size.spine_legs())):
+            deque(self.run_leg(year, leg), maxlen=0)
 
     @property
     def _stamp(self) -> bytes:
@@ -98,9 +104,8 @@ class Shelf:
             for member, frame in frames.items():
                 archive.writestr(zipfile.ZipInfo(member), frame.write_ipc(None, compression="lz4").getbuffer())
 
-    def _get(self, name: str) -> Iterator[tuple[str, Frame]]:
+    def _get(self, name: str) -> dict[str, Frame]:
         with zipfile.ZipFile(self.folder / RERUNS / f"{name}.zip") as archive:
             if archive.comment != self._stamp:
                 raise zipfile.BadZipFile("It is of another warehouse")
-            for member in archive.namelist():
-                yield member, pl.read_ipc(io.BytesIO(archive.read(member))).rechunk()
+            return {member: pl.read_ipc(io.BytesIO(archive.read(member))).rechunk() for member in archive.namelist()}

@@ -55,7 +55,7 @@ def test_a_build_survives_every_blow_and_gives_the_same_files_on_one_worker_as_o
         fiveboro.grade({}, tiny_copy)
 
     interrupted = start(*command)
-    eventually(has_ended("spine"))
+    eventually(has_ended("spine-1"))
     os.killpg(interrupted.pid, signal.SIGINT)
     assert interrupted.communicate()[1].endswith("Interrupted. Run the same command again to resume.\n")
 
