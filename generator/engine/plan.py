@@ -65,7 +65,7 @@ class Size:
     @property
     def bytes_on_disk(self) -> int:
         """At the height of a build, with its scratch files. Fitted to measured builds, like `bytes_per_worker`."""
-        return 40_000_000 + 400_000 * math.isqrt(self.orders) + 910 * self.orders
+        return 40_000_000 + 400_000 * math.isqrt(self.orders) + 970 * self.orders
 
     @property
     def bytes_per_worker(self) -> int:
