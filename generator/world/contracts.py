@@ -77,8 +77,7 @@ def _renewals(stores: Frame, dice: Dice) -> Frame:
 
 
 def _with_rates(frame: Frame, roll: Dice) -> Frame:
-    """Rates keep within the city's caps, except for a planted few that sales let through. Some chains
-    have the card fee waived."""
+    """Rates keep within the city's caps, except for a planted few that sales let through. Some chains pay no card fee."""
     breach = roll.choice("breach", {"none": 91, "delivery": 3, "marketing": 4, "card": 2})
     excess = roll.between("excess", 1, 6) * 50
     delivery = when(col.plan == "enterprise").then(roll.pick("negotiated", [1200, 1300, 1400])).otherwise(1500)
@@ -98,7 +97,7 @@ def _with_rates(frame: Frame, roll: Dice) -> Frame:
     renewed = {
         "delivery_bps": delivery + _RENEWAL_STEP_BPS * (col.turn % 2),
         "marketing_bps": marketing,
-        "card_processing_bps": card - _RENEWAL_STEP_BPS,
+        "card_processing_bps": (card - _RENEWAL_STEP_BPS).clip(0),
     }
     frame = frame.with_columns(
         when(col.amendment == _RENEWAL).then(rate).otherwise(name).alias(name) for name, rate in renewed.items()

@@ -17,7 +17,7 @@ def test_channels_bring_customers_of_different_worth(ask):
         "SELECT signup_channel, count(order_id) / count(DISTINCT account_id) "
         "FROM cust_accounts LEFT JOIN placed USING (account_id) GROUP BY ALL"
     )
-    assert orders["paid_social"] < 0.85 * orders["organic"]
+    assert min(orders["paid_social"], orders["partner"]) < 0.7 * orders["referral"]
 
 
 def test_delis_lead_breakfast(ask):

@@ -23,11 +23,11 @@ def test_stores_launch_on_every_monday_and_close_as_quarters_turn(truth):
     assert launches["day"].n_unique() >= 45
 
 
-def test_an_order_can_have_a_dish_twice_or_two_replacements_but_one_removal(truth):
+def test_an_order_can_have_a_dish_twice_or_two_replacements_or_two_removals(truth):
     lines = truth("lines")
     assert lines.select("order_id", "item_id").is_duplicated().sum() > 1_000
     assert lines.filter(substitution="replaced")["order_id"].is_duplicated().sum() > 100
-    assert lines.filter(substitution="removed")["order_id"].is_unique().all()
+    assert lines.filter(substitution="removed")["order_id"].is_duplicated().any()
 
 
 def test_some_who_complain_cut_the_tip_and_then_relent(truth):

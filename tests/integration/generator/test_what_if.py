@@ -73,7 +73,7 @@ CHANGES = {
     "winback_silence=7": ("winback_offers discounts", "", "signups ad_spend"),
     "message_volume=300": ("orders messages unsubscribes", "", "signups ad_spend"),
     "ad_spend=300": ("signups orders ad_spend", "", ""),
-    "boost_pay=400": ("courier_fares", "late_orders", "signups ad_spend"),
+    "boost_pay=400": ("courier_fares", "", "signups ad_spend"),
     "quest_bonus=0": ("late_orders complaints", "quest_bonuses", "signups ad_spend"),
     "gate_score=200": ("blocked_checkouts", "orders fraud_losses", "signups ad_spend"),
 }
@@ -166,6 +166,18 @@ def test_a_fee_is_felt_late_and_sends_some_to_pickup(store):
         for changes in ({}, {"delivery_fee_base": 1_200})
     ]
     assert pickups[1] > 1.05 * pickups[0]
+
+
+def test_a_boost_relieves_its_own_zone_and_takes_couriers_from_next_door(store):
+    unboosted, boosted = (
+        Rerun(store, START, {"boost_pay": pay}, END)
+        .frames(["placements"])["placements"]
+        .select("order_key", is_short=col.courier_delay > 0)
+        for pay in (0, 400)
+    )
+    both = unboosted.join(boosted, on="order_key", suffix="_boosted")
+    relieved, poached = (len(both.filter(is_short=was, is_short_boosted=not was)) for was in (True, False))
+    assert relieved > 1.5 * poached > 30
 
 
 def test_other_luck_gives_other_orders_of_about_the_same_number(store, as_it_was):
