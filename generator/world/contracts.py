@@ -77,7 +77,7 @@ def _renewals(stores: Frame, dice: Dice) -> Frame:
 
 
 def _with_rates(frame: Frame, roll: Dice) -> Frame:
-    """Rates keep within the city's caps, except for a planted few that sales let through. Some chains pay no card fee."""
+    """Rates keep within the city's caps, but for a planted few that sales let through. Some chains pay no card fee."""
     breach = roll.choice("breach", {"none": 91, "delivery": 3, "marketing": 4, "card": 2})
     excess = roll.between("excess", 1, 6) * 50
     delivery = when(col.plan == "enterprise").then(roll.pick("negotiated", [1200, 1300, 1400])).otherwise(1500)
