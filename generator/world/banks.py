@@ -37,8 +37,10 @@ def merchant_bank_accounts(
     entity, roll = dice.by("entity_id"), dice.by("destination")
     brands = attach(ownerships, stores, "store_id", "brand_key").group_by("entity_id").agg(col.brand_key.min())
     owners = joined(joined(legal_entities, brands, "entity_id"), detours.select("entity_id", "ended_at"), "entity_id")
-    # Some chains collect for all their franchisees.
-    is_pooled = (col.brand_key < 0) & dice.by("brand_key").chance("pooled", 0.3)
+    # Some chains collect for all their franchisees. If none that has several would, the largest does.
+    is_drawn = (col.brand_key < 0) & dice.by("brand_key").chance("pooled", 0.3)
+    is_any_shared = owners.select((is_drawn & col.brand_key.is_duplicated()).any()).item()
+    is_pooled = is_drawn | ((col.brand_key == -1) & (not is_any_shared))
     owners = owners.with_columns(
         destination=when(is_pooled).then("brand_key").otherwise(col.entity_id * 3),
         changed_day=entity.between("day", FIRST_DAY + 14, LAST_DAY - 45),
