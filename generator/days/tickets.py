@@ -85,6 +85,7 @@ def support_contacts(orders: Frame, dice: Dice) -> Frame:
         settled_at=when(is_complaint).then("resolved_at").when(cancels_order).then("cancelled_at"),
         cancels_order=cancels_order,
         is_from_friend=is_complaint & (col.role == "agent_friend"),
+        is_often_let_down=is_complaint & (col.role == "unlucky"),
     )
 
 
@@ -149,10 +150,13 @@ def support_tickets(
         frame.with_columns(account_id=when("is_from_friend").then("requester_id")), manners, "via_friend"
     )
     is_favor = col.is_from_friend & col.remedy.eq_missing("credit") & roll.chance("favor", col.via_friend)
+    # Those who are let down again and again have a retention agent of their own.
+    minder = dice.by("requester_id").pick("minder", support_agents.filter(team="retention")["agent_id"])
+    is_minded = col.is_often_let_down & col.remedy.eq_missing("credit") & roll.chance("minded", 0.8)
     frame = frame.with_columns(
         order_id=when(~col.topic.is_in(_ABOUT_NO_ORDER)).then("order_id"),
         is_favor=is_favor,
-        agent_id=when(is_favor).then(friend).otherwise("agent_id"),
+        agent_id=when(is_favor).then(friend).when(is_minded).then(minder).otherwise("agent_id"),
         first_agent_id=when(is_favor & roll.chance("picked up", 0.85)).then(friend).otherwise("first_agent_id"),
     )
     handed_over = roll.between("transfer", (col.assigned_at + col.settled_at) // 2, col.settled_at - 1)

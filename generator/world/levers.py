@@ -65,7 +65,7 @@ def lever_settings(territory_demand: Frame, boroughs: Frame, dice: Dice) -> Fram
 
 
 def _surcharges(areas: Frame, dice: Dice) -> Frame:
-    """They go where demand is strongest, each in a week of its own. The lower half are withdrawn again."""
+    """They go where demand is strongest, each in a week of its own. Later the lower half end, and the rest are cut."""
     roll = dice.by("scope_id")
     areas = areas.with_columns(height=col.place - len(areas) + _SURCHARGES)
     raised = areas.filter(col.height >= 0).with_columns(
@@ -73,10 +73,11 @@ def _surcharges(areas: Frame, dice: Dice) -> Frame:
         value=(col.height // 2 + roll.between("size", 6, 8)) * 25,
     )
     raised = raised.with_columns(effective_from=FIRST_DAY + 7 * (8 + col.turn * 5 + roll.between("week", 0, 4)))
-    withdrawn = raised.filter(col.height < _SURCHARGES // 2).with_columns(
-        col.effective_from + 7 * roll.between("weeks", 12, 17), value=0
+    eased = raised.with_columns(
+        col.effective_from + 7 * roll.between("weeks", 12, 17),
+        value=col.value // 75 * 25 * (col.height >= _SURCHARGES // 2),
     )
-    return stack(raised, withdrawn)
+    return stack(raised, eased)
 
 
 def _dark_spells(channels: Frame, dice: Dice) -> Frame:

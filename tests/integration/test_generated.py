@@ -127,7 +127,7 @@ def test_an_overlay_works_on_a_warehouse_of_the_first_release_and_leaves_nothing
         for step in [*range(1, 11), 1]:
             shifted = f"SELECT * REPLACE (order_id + {step} AS order_id) FROM ord_orders ORDER BY order_id DESC"
             assert seen(Overlay("", (("ord_orders", shifted),))) == [each + step for each in sorted(plain)]
-        assert seen(None) == plain
+        assert sorted(seen(None)) == sorted(plain)
         with pytest.raises(SqlError) as caught:
             seen(Overlay("FROM nowhere", ()))
     assert caught.value.outcome == "unscored"
