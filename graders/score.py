@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from fiveboro.graders.figures import Figures
+
 Outcome = Literal[
     "pass",
     "partial",
@@ -29,6 +31,7 @@ class Verdict:
     outcome: Outcome
     reason: str
     credit: float = field(default=0, repr=False)
+    figures: Figures | None = field(default=None, repr=False)
 
     @property
     def score(self) -> float | None:

@@ -15,9 +15,9 @@ from fiveboro.generator.spine.treatments import Treatments
 from fiveboro.generator.world.plans import ANNUAL, MONTHLY, TRIAL_DAYS
 
 _STATUSES = ("ended", "trialing", "active", "past_due", "paused")
-_ENDED, _TRIALING, _ACTIVE, _PAST_DUE, _PAUSED = range(len(_STATUSES))
+_ENDED, _TRIALING, ACTIVE, _PAST_DUE, _PAUSED = range(len(_STATUSES))
 # The event that a successful bill is, by the status before it.
-_PAID = {_TRIALING: "trial_converted", _ACTIVE: "renewed", _PAST_DUE: "recovered", _PAUSED: "resumed"}
+_PAID = {_TRIALING: "trial_converted", ACTIVE: "renewed", _PAST_DUE: "recovered", _PAUSED: "resumed"}
 _MOTIVES = (None, "not_using_it", "poor_service")
 _STEP = ("subscription_id", "account_id", "status", "plan_id", "due_day", "day", "event", "checkout_at", "motive")
 _TRIES, _DAYS_BETWEEN_TRIES = 3, 3
@@ -52,7 +52,7 @@ class Memberships:
         """
         self._open(rows, MONTHLY)
         due = FIRST_DAY + (luck[rows].uniform("due") * 31).astype(int) * luck[rows].chance("later", 0.88)
-        self._step(rows, FIRST_DAY - 1, "carried_over", _ACTIVE, due)
+        self._step(rows, FIRST_DAY - 1, "carried_over", ACTIVE, due)
 
     def bill(self, day: int, luck: Draws) -> None:
         stopped = np.flatnonzero(self._crowd.stopped == day - 1)
@@ -63,9 +63,9 @@ class Memberships:
 
         due = due[self._status[due] != _ENDED]
         before, whim = self._status[due], luck[due].uniform("whim")
-        pauses = (before == _ACTIVE) & (whim < (0.3 if day in _GETAWAY_DAYS else 0.03))
+        pauses = (before == ACTIVE) & (whim < (0.3 if day in _GETAWAY_DAYS else 0.03))
         fails = ~pauses & luck[due].chance("declined", np.where(before == _PAST_DUE, 0.58, 0.055))
-        upgrades = (before == _ACTIVE) & ~fails & (whim > 0.985) & (self._plan[due] == MONTHLY)
+        upgrades = (before == ACTIVE) & ~fails & (whim > 0.985) & (self._plan[due] == MONTHLY)
         self._failures[due] = (self._failures[due] + 1) * fails
         self._plan[due[upgrades]] = ANNUAL
         self._step(due[pauses], day, "paused", _PAUSED, self._next_term[MONTHLY - 1, day - FIRST_DAY])
@@ -119,7 +119,7 @@ class Memberships:
         self._plan[rows], self._failures[rows], self._is_leaving[rows] = plan, 0, False
 
     def _start_term(self, rows: Array, day: int, event: str, checkout_at: Array | int = 0) -> None:
-        self._step(rows, day, event, _ACTIVE, self._next_term[self._plan[rows] - 1, day - FIRST_DAY], checkout_at)
+        self._step(rows, day, event, ACTIVE, self._next_term[self._plan[rows] - 1, day - FIRST_DAY], checkout_at)
 
     def _step(
         self,
@@ -135,7 +135,7 @@ class Memberships:
             return
         memory = self._memory
         self._status[rows], self._due[rows] = status, due
-        memory.is_member[rows] = (status == _TRIALING) | (status == _ACTIVE)
+        memory.is_member[rows] = (status == _TRIALING) | (status == ACTIVE)
         who = (memory.subscription_id[rows], self._crowd.account_id[rows])
         terms = (self._status[rows], self._plan[rows], self._due[rows])
         what = (np.full(len(rows), value) for value in (day, len(self._events), checkout_at, motive))

@@ -9,7 +9,7 @@ from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY, NEVER
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.frames import Frame, numbered
 from fiveboro.generator.engine.plan import Size
-from fiveboro.generator.engine.scenario import scenario_of
+from fiveboro.generator.engine.scenario import Scenario, scenario_of
 from fiveboro.generator.spine.arrays import World, stacked
 from fiveboro.generator.spine.market import Market
 from fiveboro.generator.spine.memory import Memory
@@ -26,10 +26,12 @@ WORLD_FACTS = (
 class Year:
     """If `business_days` has a `threshold` it is kept. If it has a `luck`, each number there gives other draws."""
 
-    def __init__(self, world: World, size: Size, seed: int, memory: Frame | None = None) -> None:
+    def __init__(
+        self, world: World, size: Size, seed: int, memory: Frame | None = None, scenario: Scenario | None = None
+    ) -> None:
         self._seed, self._days = seed, world["business_days"].to_dicts()
         self.memory = Memory.blank(len(world["people"])) if memory is None else Memory.from_frame(memory)
-        self._market = Market(world, self.memory, scenario_of(seed), size, Dice(seed, "spine"))
+        self._market = Market(world, self.memory, scenario or scenario_of(seed), size, Dice(seed, "spine"))
         if memory is None:
             self._market.open_year()
 

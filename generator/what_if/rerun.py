@@ -9,19 +9,17 @@ from itertools import pairwise
 import polars as pl
 from polars import col, when
 
-from fiveboro.generator.building.occupant import readable
-from fiveboro.generator.engine.clock import FIRST_DAY, as_date, day_number
+from fiveboro.generator.engine.clock import as_date, day_number
 from fiveboro.generator.engine.facts import Stage, produce, recipes
 from fiveboro.generator.engine.frames import Frame, joined
-from fiveboro.generator.engine.plan import DATA_VERSION, Chunk, Size
-from fiveboro.generator.engine.scenario import scenario_of
+from fiveboro.generator.engine.plan import Chunk, Size
 from fiveboro.generator.spine.year import Year
 from fiveboro.generator.what_if.changes import changed_policies, people_won
-from fiveboro.generator.what_if.shelf import BOOKMARKS, REMADE, Shelf, rerun_facts
+from fiveboro.generator.what_if.shelf import REMADE, Shelf, rerun_facts
+from fiveboro.generator.what_if.source import bookmark_before, seed_of
 from fiveboro.runtime.errors import FiveboroError, UsageError
 from fiveboro.runtime.jobs.progress import progress_bar
 from fiveboro.warehouse import timeline
-from fiveboro.warehouse.storage.manifest import SEED, Seed
 from fiveboro.warehouse.storage.store import Store, generate_command
 from fiveboro.warehouse.truth.outcomes import COUNTS, METRICS
 from fiveboro.warehouse.truth_view import Truth
@@ -40,9 +38,9 @@ class Rerun:
                 f"A re-run lies within {timeline.FIRST_DAY} to {timeline.LAST_DAY} and does not end before it starts, "
                 f"so it cannot go from {start} to {end}."
             )
-        self._store, self._seed, self._size = store, _seed_of(store), Size(store.manifest.orders)
+        self._store, self._seed, self._size = store, seed_of(store), Size(store.manifest.orders)
         self._start = day_number(start)
-        bookmark = max(day for day in (FIRST_DAY, *BOOKMARKS) if day < self._start or day == FIRST_DAY)
+        bookmark = bookmark_before(self._start)
         self._days = range(bookmark, day_number(end) + 1)
         world = Shelf(store.folder, self._size, self._seed).take(bookmark)
         policies = changed_policies(world["policies"], changes, self._start)
@@ -115,19 +113,3 @@ def as_rows(months: Frame) -> list[dict[str, str | float]]:
         row | {side: int(row[side]) for side in ("baseline", "changed") if row["metric"] in COUNTS}
         for row in months.iter_rows(named=True)
     ]
-
-
-def _seed_of(store: Store) -> int:
-    if (version := store.manifest.data_version) != DATA_VERSION:
-        scale = store.manifest.scale or "small"
-        command = generate_command(store.folder.with_name(f"{store.folder.name}-new"), "--scale", scale)
-        raise FiveboroError(
-            f"The warehouse in {store.folder} is of data version {version}, and this release can run only the world of "
-            f"version {DATA_VERSION} again. Build one with: {command}"
-        )
-    if (seed := readable(store.folder / SEED, Seed)) is None:
-        raise FiveboroError(f"Running the year again needs the seed, and {store.folder / SEED} is missing or damaged.")
-    stored = Truth(store, timeline.EXTRACTED_ON)["scenario_values"].collect()
-    if dict(stored.rows()) != scenario_of(seed.seed).in_millionths():
-        raise FiveboroError(f"{store.folder / SEED} is not the seed of that warehouse. Put its own back.")
-    return seed.seed

@@ -25,7 +25,7 @@ class Attempt:
             "attempt": self.number,
             "reply": given.raw if given.raw or given.verdict is None else None,
         }
-        fields |= {name: getattr(verdict, name) for name in ("outcome", "reason", "score")}
+        fields |= {name: getattr(verdict, name) for name in ("outcome", "reason", "score", "figures")}
         # Validation would reject a reply that is not valid Unicode, and a reply is kept as it came.
         return TaskResult.model_construct(**fields | findings)
 

@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, model_validator
 
+from fiveboro.graders.figures import Figures
 from fiveboro.graders.score import Outcome, Verdict
 from fiveboro.runtime.errors import FiveboroError
 from fiveboro.warehouse.storage.manifest import Versioned, read_document
@@ -71,6 +72,7 @@ class TaskResult(BaseModel, frozen=True):
     missed_tables: tuple[str, ...] = ()
     has_keywords: bool = False
     differences: dict[str, Difference] = Field(default={}, repr=False)
+    figures: Figures | None = Field(default=None, repr=False)
     seconds: float = 0
     input_tokens: int | None = None
     output_tokens: int | None = None

@@ -24,5 +24,5 @@ class Fairness(BaseModel):
 def fairness_of(task: Task, key: Key | NoKeyError) -> Fairness:
     if isinstance(key, NoKeyError) or key.record.drawing is None:
         return Fairness(id=task.id, valid=False, fault=str(key))
-    drawn = key.record.drawing.model_dump(exclude={"overlay"})
+    drawn = key.record.drawing.model_dump(exclude={"overlay", "desk_sql", "scale"})
     return Fairness(id=task.id, valid=True, key_rows=len(next(iter(key.tables.values()))), **drawn)

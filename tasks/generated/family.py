@@ -8,15 +8,19 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cache
 from importlib import import_module
 from importlib.resources import files
 from random import Random
 from typing import ClassVar
 
-from fiveboro.tasks.keys.key import Tables
-from fiveboro.tasks.keys.record import Drawing
-from fiveboro.tasks.model.form import Columns
+from fiveboro.graders.score import Verdict
+from fiveboro.tasks.keys.key import Key, Tables
+from fiveboro.tasks.keys.record import KEY_FORMAT_VERSION, Drawing, KeyRecord
+from fiveboro.tasks.kinds.kind import Answer, kind_named
+from fiveboro.tasks.model.form import ANSWER, Columns
+from fiveboro.warehouse.sandbox.messages import Overlay
 from fiveboro.warehouse.sandbox.workshop import Workshop
 
 _PACKAGE = "fiveboro.tasks.families"
@@ -29,6 +33,8 @@ class Brief:
     area: str
     question: str
     columns: Columns
+    as_of: date | None = None
+    desk: dict[str, Columns] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,6 @@ class Candidate:
 
     drawing: Drawing
     tables: Tables
-    halves: Tables = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -66,8 +71,10 @@ class Family(ABC):
     open_tasks: ClassVar[Mapping[int, int]] = {}
     # The most that a baseline may earn before the scale is set.
     highest_floor: ClassVar[float] = 0
-    # Whether the tables without the overlay would give the answer away.
+    # Whether another task's view of the tables would give the answer away.
     original_tells: ClassVar[bool] = True
+    # The packages, besides the family's own, whose code shapes its keys.
+    made_with: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
     def brief(self, level: int, number: int) -> Brief: ...
@@ -75,6 +82,24 @@ class Family(ABC):
     @abstractmethod
     def candidates(self, level: int, number: int, secret: Secret, shop: Workshop) -> Iterator[Candidate]:
         """A bounded number of draws for that brief. `secret` is the same for all of a family's tasks."""
+
+    def proven(self, candidate: Candidate, shop: Workshop) -> Drawing | str:
+        """The drawing with its baselines' figures, or its fault. The reference must pass, and no baseline earn much."""
+        drawing, kind = candidate.drawing, kind_named(self.kind)
+        key = Key(
+            KeyRecord(format_version=KEY_FORMAT_VERSION, stamp="", ordered=False, drawing=drawing), candidate.tables
+        )
+
+        def verdict(sql: str) -> Verdict:
+            return kind.verdict(key, Answer({ANSWER: shop.rows(sql)}))
+
+        with shop.overlaid(drawing.overlay or Overlay("", ())):
+            if not (reference := verdict(drawing.reference_sql)):
+                return f"the reference fails ({reference.reason})"
+            baselines = tuple(each.model_copy(update={"raw": verdict(each.sql).score}) for each in drawing.baselines)
+        for baseline in (each for each in baselines if each.raw > self.highest_floor):
+            return f"the baseline that {baseline.name} earns {baseline.raw:.2f}"
+        return drawing.model_copy(update={"baselines": baselines})
 
 
 @cache

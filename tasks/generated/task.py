@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cache, partial
+from importlib.resources import files
 from pathlib import Path
 from typing import Literal, Self
 
@@ -32,6 +33,9 @@ class GeneratedTask(Task, frozen=True):
     family: str
     level: int
     number: int
+    # Only an exact key needs exact types, and a scored answer may have DOUBLE.
+    columns: dict[str, str] = {}
+    desk: dict[str, dict[str, str]] = {}
     drawing: Drawing | None = Field(default=None, repr=False, exclude=True)
 
     @classmethod
@@ -70,6 +74,10 @@ class GeneratedTask(Task, frozen=True):
     @property
     def hint(self) -> str | None:
         return self.drawing.hint if self.drawing else None
+
+    @property
+    def desk_sql(self) -> str | None:
+        return self.drawing.desk_sql if self.drawing else None
 
     def derive_key(self, sandbox: Sandbox, stamp: str) -> Key:
         draw = partial(drawn_key, self, self.number, stamp, sandbox.limits.memory, sandbox.threads)
@@ -110,5 +118,7 @@ def require_level(family: Family, level: int) -> None:
 def _source_digest(family: str) -> str:
     """Of all the code that draws the family's tasks."""
     shared = Path(__file__).parent
-    paths = [*sorted((shared.parent / "families" / family).rglob("*.py")), shared / "drawing.py", shared / "family.py"]
+    packages = (f"fiveboro.tasks.families.{family}", *family_named(family).made_with)
+    paths = [path for name in packages for path in sorted(Path(str(files(name))).rglob("*.py"))]
+    paths += [shared / "drawing.py", shared / "family.py"]
     return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()

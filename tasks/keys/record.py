@@ -51,20 +51,38 @@ class Baseline(BaseModel, frozen=True):
     raw: float = 0
 
 
+class Scale(BaseModel, frozen=True):
+    """Raw figures of a simulated task. A `coached` learner reads the tables, and is told all other accounts' truth.
+
+    `luck` is twice the standard error of the reference's score, from one set of futures to another.
+    """
+
+    reference: float
+    coached: float
+    ceiling: float
+    luck: float
+
+
 class Drawing(BaseModel, frozen=True):
     """The hidden side of a generated task. `story` says what was drawn, and `proof` how it was shown to be fair."""
 
-    overlay: Overlay | None
+    overlay: Overlay | None = None
+    desk_sql: str | None = None
     story: str
     hint: str
     reference_sql: str
     baselines: tuple[Baseline, ...]
     proof: tuple[str, ...] = ()
+    scale: Scale | None = None
 
     @property
     def floor(self) -> float:
         """The best baseline's raw figure, which scores 0."""
         return max((baseline.raw for baseline in self.baselines), default=0)
+
+    def scaled(self, raw: float) -> float:
+        """The score of a raw figure, before it is held between 0 and 1."""
+        return (raw - self.floor) / ((self.scale.ceiling if self.scale else 1) - self.floor)
 
 
 class KeyRecord(Versioned, frozen=True):

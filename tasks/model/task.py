@@ -97,7 +97,7 @@ class Task(Form, frozen=True):
 
     def request(self, sql: str, most_rows: int | None = None) -> Request:
         """What the sandbox needs to run a script as an answer to this task."""
-        return Request(sql, month_end(self.as_of), most_rows, self.desk_sql, tuple(self.desk))
+        return Request(sql, month_end(self.as_of), most_rows, self.desk_sql, tuple(filter(self.results.get, self.desk)))
 
     def answer(
         self, sandbox: Sandbox, sql: str, most_rows: int = MOST_KEY_ROWS, timeout: float | None = None
