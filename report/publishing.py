@@ -17,6 +17,7 @@ def _publishable(result: TaskResult) -> TaskResult:
     if result.family:
         # Its verdict says what was drawn, and a good answer is as telling as the key.
         hidden = dict.fromkeys(("reply", "sql", "written_sql"))
-        return result.model_copy(update={"reason": _LEFT_OUT, "differences": {}, **hidden})
+        figures = result.figures and result.figures.model_copy(update={"fans": ()})
+        return result.model_copy(update={"reason": _LEFT_OUT, "differences": {}, "figures": figures, **hidden})
     reason = _LEFT_OUT if result.outcome in _TELLING else result.reason
     return result.model_copy(update={"reason": reason, "differences": {}})

@@ -7,6 +7,7 @@ from statistics import NormalDist, fmean
 from typing import TypeVar
 
 from fiveboro.harness.runs.run import Run, TaskResult
+from fiveboro.tasks.generated.task import suite_of
 
 Group = TypeVar("Group", bound=Hashable)
 
@@ -85,6 +86,12 @@ def by_level(run: Run) -> dict[str, dict[int | None, Tally]]:
         | {level: levels[name, level] for name, level in sorted(levels) if name == family}
         for family in sorted(filter(None, families))
     }
+
+
+def by_suite(run: Run) -> dict[str, Tally]:
+    """The open suite comes first, since it is the one that ranks strong models."""
+    groups = tallies(run, lambda result: suite_of(result.id))
+    return {name: groups[name] for name in ("open", "core", "practice") if name in groups}
 
 
 def funnel(run: Run) -> dict[str, int]:

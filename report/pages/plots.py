@@ -4,15 +4,13 @@ from dataclasses import dataclass
 
 import altair as alt
 import polars as pl
-import vl_convert
 from markupsafe import Markup
 
+from fiveboro.report.pages.charts import COLOURS, svg
 from fiveboro.warehouse.sandbox.limits import Limits
 from fiveboro.warehouse.sandbox.messages import Request
 from fiveboro.warehouse.sandbox.supervisor import Sandbox
 from fiveboro.warehouse.storage.store import Store
-
-_COLOURS = ["#1f6f8b", "#d9822b", "#4d8b55", "#8a5fa8"]
 
 
 @dataclass(frozen=True)
@@ -101,8 +99,6 @@ def plots_of(store: Store) -> list[tuple[Plot, Markup]]:
 
 
 def _drawn(plot: Plot, points: pl.DataFrame) -> Markup:
-    lines = alt.Color("line:N", title=None, scale=alt.Scale(range=_COLOURS), legend=alt.Legend(orient="top"))
-    chart = alt.Chart({"values": points.sort("line", "x").to_dicts()}, width=400, height=210, background="transparent")
-    chart = chart.mark_line(strokeWidth=2).encode(plot.x, plot.y, lines).configure_view(stroke=None)
-    chart = chart.configure_axis(gridColor="#ececec", labelFontSize=12, titleFontSize=12, titleFontWeight="normal")
-    return Markup(vl_convert.vegalite_to_svg(chart.configure_legend(labelFontSize=12).to_dict()))
+    lines = alt.Color("line:N", title=None, scale=alt.Scale(range=COLOURS), legend=alt.Legend(orient="top"))
+    chart = alt.Chart({"values": points.sort("line", "x").to_dicts()}, width=400, height=210)
+    return svg(chart.mark_line(strokeWidth=2).encode(plot.x, plot.y, lines))

@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 
+from fiveboro.graders.figures import Figures
 from fiveboro.harness.runs.comparisons import gap, paired, rates, unlike
 from fiveboro.harness.runs.run import Run, TaskResult
-from fiveboro.harness.runs.scores import Tally, breakdown, by_level, funnel, repeats, tallies, tokens
+from fiveboro.harness.runs.scores import Tally, breakdown, by_level, by_suite, funnel, repeats, tallies, tokens
 from fiveboro.report.pages.site import Site, slug
 from fiveboro.report.sheet import sheet_of
 from fiveboro.report.terminal.runs import gap_in_words, notes_on
@@ -37,6 +38,10 @@ class Entry:
     @property
     def tally(self) -> Tally:
         return Tally.of(self.run.results)
+
+    @property
+    def suites(self) -> dict[str, Tally]:
+        return by_suite(self.run)
 
     @property
     def tokens(self) -> tuple[int, int] | None:
@@ -86,6 +91,10 @@ def _add_run(site: Site, entry: Entry, tasks: Mapping[str, Task], sizes: Mapping
         title = f"{family.replace('_', ' ').capitalize()}, by level"
         charts = {title: {f"level {level}" if level else "all": each for level, each in levels.items()}} | charts
     mistakes = Counter((result.mistake, result.id) for result in run.results if result.mistake)
+    figures: dict[str | None, list[Figures]] = {}
+    for result in run.results:
+        if result.figures:
+            figures.setdefault(result.family, []).append(result.figures)
     shared = {"entry": entry, "tasks": tasks, "sizes": sizes}
     site.page(
         entry.page,
@@ -94,6 +103,8 @@ def _add_run(site: Site, entry: Entry, tasks: Mapping[str, Task], sizes: Mapping
         attempts=attempts,
         notes=notes,
         charts=charts,
+        levels=by_level(run),
+        figures=figures,
         funnel=funnel(run),
         repeats=repeats(run),
         outcomes=Counter(result.outcome for result in run.results).most_common(),
@@ -131,7 +142,17 @@ def _add_leaderboard(site: Site, entries: Sequence[Entry]) -> None:
         }
         pairs.append(pair)
         site.page(str(pair["page"]), "pair.html", **pair)
-    site.page("index.html", "leaderboard.html", groups=groups, pairs=pairs)
+    site.page("index.html", "leaderboard.html", groups=groups, pairs=pairs, headline=_headline(entries))
+
+
+def _headline(entries: Sequence[Entry]) -> dict[str, dict[str, Tally]]:
+    """The open and the core score of each setting, which may come from two runs. The latest of each stands."""
+    scores: dict[str, dict[str, Tally]] = {}
+    for entry in sorted(entries, key=lambda entry: entry.run.header.started_at):
+        setting = entry.run.header.setting
+        scores.setdefault("; ".join([setting.name, *setting.labels]), {}).update(entry.suites)
+    ranked = sorted(scores.items(), key=lambda item: -item[1]["open"].rate if "open" in item[1] else 1)
+    return dict(ranked) if any("open" in suites for suites in scores.values()) else {}
 
 
 def _gap_between(one: Run, other: Run) -> str | None:

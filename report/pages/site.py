@@ -13,6 +13,8 @@ from pygments import token
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
+from fiveboro.graders.figures import worded
+from fiveboro.report.pages.charts import curves, fan_chart
 from fiveboro.report.terminal.printing import inert
 from fiveboro.runtime.errors import FiveboroError
 
@@ -37,6 +39,7 @@ class Site:
             lstrip_blocks=True,
         )
         self._templates.filters |= {"code": _code, "slug": slug, "shaped": format, "words": _words}
+        self._templates.filters |= {"worded": worded, "curves": curves, "fan_chart": fan_chart}
 
     def page(self, path: str, template: str, **context: object) -> None:
         common = {"root": "../" * path.count("/"), "sections": self._sections, "publish": self.publish}

@@ -11,6 +11,7 @@ from fiveboro.harness.runs.scores import (
     Tally,
     breakdown,
     by_level,
+    by_suite,
     cut_off,
     filled_context,
     funnel,
@@ -46,6 +47,13 @@ def show_run(run: Run) -> None:
                 for level, each in levels.items()
             )
             show_table(["family", "level", "of", "score", "95% interval"], rows, right=[1, 2, 3])
+        if len(suites := by_suite(run)) > 1:
+            say()
+            rows = (
+                [name, each.total, f"{each.rate:.2f}", "{:.2f} to {:.2f}".format(*each.interval)]
+                for name, each in suites.items()
+            )
+            show_table(["suite", "of", "score", "95% interval"], rows, right=[1, 2])
         bounds = " to ".join(f"{bound:.1%}" for bound in tally.interval)
         mean = f"and the mean score is {tally.rate:.1%}" if families else f"{tally.rate:.1%}"
         say(f"\nScore: {tally.passed} of {tally.total} passed, {mean} (95% interval {bounds}).", "bold")
@@ -145,6 +153,7 @@ def run_json(run: Run) -> dict[str, Any]:
         "interval": tally.interval if tally.total else None,
         "setting": run.header.setting.model_dump(),
         **groups,
+        "by_suite": {name: _figures(each) for name, each in by_suite(run).items()},
         "by_family": {
             family: _figures(levels[None]) | {"by_level": {n: _figures(each) for n, each in levels.items() if n}}
             for family, levels in by_level(run).items()

@@ -3,8 +3,21 @@
 from pydantic import BaseModel
 
 from fiveboro.tasks.keys.key import Key, NoKeyError
-from fiveboro.tasks.keys.record import Baseline
+from fiveboro.tasks.keys.record import Baseline, Drawing
+from fiveboro.tasks.kinds.relative import Relative
 from fiveboro.tasks.model.task import Task
+
+
+class Marks(BaseModel):
+    """A simulated task's raw figures. `out_of_reach` is the share of the scale that the coached solver leaves."""
+
+    unit: str
+    baseline: float
+    reference: float
+    coached: float
+    ceiling: float
+    out_of_reach: float
+    luck: float
 
 
 class Fairness(BaseModel):
@@ -16,13 +29,28 @@ class Fairness(BaseModel):
     story: str | None = None
     hint: str | None = None
     reference_sql: str | None = None
+    reference_score: float | None = None
     baselines: tuple[Baseline, ...] = ()
+    marks: Marks | None = None
     proof: tuple[str, ...] = ()
     key_rows: int = 0
 
 
 def fairness_of(task: Task, key: Key | NoKeyError) -> Fairness:
-    if isinstance(key, NoKeyError) or key.record.drawing is None:
+    if isinstance(key, NoKeyError) or (drawing := key.record.drawing) is None:
         return Fairness(id=task.id, valid=False, fault=str(key))
-    drawn = key.record.drawing.model_dump(exclude={"overlay", "desk_sql", "scale"})
-    return Fairness(id=task.id, valid=True, key_rows=len(next(iter(key.tables.values()))), **drawn)
+    return Fairness(
+        id=task.id,
+        valid=True,
+        reference_score=drawing.scaled(drawing.scale.reference) if drawing.scale else 1,
+        marks=_marks(task, drawing),
+        key_rows=len(next(iter(key.tables.values()))),
+        **drawing.model_dump(include={"story", "hint", "reference_sql", "baselines", "proof"}),
+    )
+
+
+def _marks(task: Task, drawing: Drawing) -> Marks | None:
+    if not (drawing.scale and isinstance(kind := task.rules, Relative)):
+        return None
+    out_of_reach = 1 - drawing.scaled(drawing.scale.coached)
+    return Marks(unit=kind.unit, baseline=drawing.floor, out_of_reach=out_of_reach, **drawing.scale.model_dump())

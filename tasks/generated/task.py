@@ -34,19 +34,20 @@ class GeneratedTask(Task, frozen=True):
     level: int
     number: int
     # Only an exact key needs exact types, and a scored answer may have DOUBLE.
-    columns: dict[str, str] = {}
-    desk: dict[str, dict[str, str]] = {}
+    columns: dict[str, str]
+    desk: dict[str, dict[str, str]]
     drawing: Drawing | None = Field(default=None, repr=False, exclude=True)
 
     @classmethod
     def of(cls, family: Family, level: int, number: int) -> Self:
         require_level(family, level)
+        task_id = f"{family.name}_{level}_{number}"
         return cls(
             **vars(family.brief(level, number)),
-            id=f"{family.name}_{level}_{number}",
+            id=task_id,
             kind=family.kind,
             difficulty=_DIFFICULTIES.get(level, "hard"),
-            suite="open" if 1 <= number <= family.open_tasks.get(level, 0) else "practice",
+            suite=suite_of(task_id),
             family=family.name,
             level=level,
             number=number,
@@ -107,6 +108,12 @@ class GeneratedTask(Task, frozen=True):
         if self.drawing is None:
             raise ValueError(f"{self.id} must stand on its key, or a script would see the tables without its overlay")
         return replace(super().request(sql, most_rows), overlay=self.drawing.overlay)
+
+
+def suite_of(task_id: str) -> str:
+    if not ((parts := _ID.fullmatch(task_id)) and parts[1] in family_names()):
+        return "core"
+    return "open" if 1 <= int(parts[3]) <= family_named(parts[1]).open_tasks.get(int(parts[2]), 0) else "practice"
 
 
 def require_level(family: Family, level: int) -> None:

@@ -52,7 +52,7 @@ class Baseline(BaseModel, frozen=True):
 
 
 class Scale(BaseModel, frozen=True):
-    """Raw figures of a simulated task. A `coached` learner reads the tables, and is told all other accounts' truth.
+    """Raw figures of a simulated task. A `coached` solver reads the tables, and is told part of the truth.
 
     `luck` is twice the standard error of the reference's score, from one set of futures to another.
     """

@@ -8,6 +8,7 @@ import polars as pl
 import pyarrow as pa
 from polars import col
 
+from fiveboro.graders.pinball import Floats
 from fiveboro.graders.rows import named, rows_of
 from fiveboro.tasks.keys.key import Tables
 from fiveboro.tasks.kinds.relative import GROUPS, BrokenRuleError, Measured, Relative
@@ -49,8 +50,9 @@ class Plan(Relative):
         return menu.join(given, on=columns, how="semi")
 
 
-def gains_of(chosen: pl.DataFrame) -> np.ndarray[tuple[int], np.dtype[np.float64]]:
-    return np.array(chosen["gains"].to_list(), dtype=float).reshape(-1, GROUPS).sum(axis=0)
+def gains_of(chosen: pl.DataFrame) -> Floats:
+    gains: Floats = np.array(chosen["gains"].to_list(), dtype=float).reshape(-1, GROUPS).sum(axis=0)
+    return gains
 
 
 KIND = Plan()

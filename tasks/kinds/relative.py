@@ -67,9 +67,10 @@ class Relative(Kind):
         outcome: Outcome = "pass" if credit >= 1 else "partial" if credit else "wrong_values"
         reason = (
             f"The answer has {worded(raw, self.unit)}, where the best rule of thumb has "
-            f"{worded(drawing.floor, self.unit)} and the ceiling {worded(drawing.scale.ceiling, self.unit)}. {found.words}"
+            f"{worded(drawing.floor, self.unit)} and the ceiling {worded(drawing.scale.ceiling, self.unit)}. "
+            f"{found.words}"
         )
-        return Verdict(outcome, reason, credit, Figures(unit=self.unit, answer=raw, **marks, **found.shown))
+        return Verdict(outcome, reason, credit, Figures(unit=self.unit, answer=raw, **(found.shown | marks)))
 
     def explanation(self, key: Key, answer: Tables) -> Explanation:
         return Explanation()

@@ -19,7 +19,7 @@ class Stops(Plan):
     def measured(self, key: Tables, answer: pa.Table) -> Measured:
         chosen, menu = self.chosen(key, answer), pl.DataFrame(key[ANSWER])
         guilty, honest, saved, lost = chosen.select(col("is_guilty", "is_honest", "saved", "lost").sum()).row(0)
-        catch = Catch(guilty=guilty, honest=honest, saved=saved, saveable=menu["saved"].sum(), margin_lost=lost)
+        catch = Catch(guilty=guilty, honest=honest, saved=saved, saveable=float(menu["saved"].sum()), margin_lost=lost)
         words = (
             f"It stops {guilty:,} of the {menu['is_guilty'].sum():,} guilty accounts, which saves ${saved:,.0f} of "
             f"${catch.saveable:,.0f}, and {honest:,} honest ones, which loses ${lost:,.0f} of margin."

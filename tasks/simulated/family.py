@@ -28,7 +28,7 @@ _LEAST_REFERENCE, _MOST_REFERENCE, _MOST_LUCK = 0.1, 0.95, 0.05
 
 @dataclass(frozen=True)
 class Simulated(Candidate):
-    """`ceiling` is a raw figure for each group of futures, and `coached` the answer of the coached learner."""
+    """`ceiling` is a raw figure for each group of futures, and `coached` the answer of a solver who had help."""
 
     ceiling: Floats
     coached: pa.Table
@@ -36,6 +36,8 @@ class Simulated(Candidate):
 
 class SimulatedFamily(Family):
     made_with: ClassVar = ("fiveboro.tasks.simulated", "fiveboro.generator.what_if", "fiveboro.generator.spine")
+
+    coaching: ClassVar[str] = "the truth about every other account"
 
     @abstractmethod
     def simulated(self, level: int, number: int, secret: Secret, shop: Workshop) -> Simulated:
@@ -72,7 +74,13 @@ class SimulatedFamily(Family):
         baselines = (
             each.model_copy(update={"raw": raw.mean()}) for each, raw in zip(drawing.baselines, others, strict=True)
         )
-        return drawing.model_copy(update={"scale": scale, "baselines": tuple(baselines)})
+        proof = (
+            f"The reference reads only the tables, and scores {score:.2f}. Other futures would move that by {luck:.3f} "
+            "at most, 19 times in 20.",
+            f"A solver that reads the tables, and is also told {self.coaching}, scores "
+            f"{(best - floor.mean()) / gap:.2f}. The rest of the way is our estimate of what nobody could cover.",
+        )
+        return drawing.model_copy(update={"scale": scale, "baselines": tuple(baselines), "proof": proof})
 
 
 def baselines_of(scripts: Mapping[str, str]) -> tuple[Baseline, ...]:

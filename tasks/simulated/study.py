@@ -28,7 +28,7 @@ SELECT
 FROM ord_orders SEMI JOIN studied USING (account_id);
 """
 
-# `pace` is orders a day while active, and `outlook` is that times a rough chance of being active still.
+# `pace` is orders a day while `active`, and that is a rough chance. The `outlook` allows that some come back.
 STANDING = """\
 CREATE OR REPLACE TEMP MACRO standing(today) AS TABLE
 WITH habits AS (
@@ -36,8 +36,8 @@ WITH habits AS (
         account_id, count(*) AS orders, count(*) FILTER (day >= today - 28) AS recent_orders,
         today - max(day) AS days_silent, today - min(day) AS days_known,
         (sum(exp((day - today) / 120)) - exp((min(day) - today) / 120) + 1)
-            / (120 * (exp((max(day) - today) / 120) - exp((any_value(opened_on) - today) / 120)) + 20) AS pace
-    FROM placed JOIN studied USING (account_id) WHERE day < today GROUP BY account_id
+            / (120 * (exp((max(day) - today) / 120) - exp((min(day) - today) / 120)) + 20) AS pace
+    FROM placed WHERE day < today GROUP BY account_id
 ),
 passes AS (
     SELECT
@@ -53,16 +53,19 @@ stopped AS (
 )
 SELECT
     habits.*, coalesce(is_member, false) AS is_member, coalesce(is_leaving, false) AS is_leaving, days_to_bill,
-    pace / (1 + (if(orders = 1, 0.5, 0.04) + 0.004 / pace) * if(is_member, 0.25, 1) * exp(least(pace * days_silent, 30)))
-        + 0.002 AS outlook
+    1 / (1 + (0.01 / pace + 0.5 * exp((days_silent - days_known) / 4)) * if(is_member AND NOT is_leaving, 0.2, 1)
+        * exp(least(pace * days_silent, 30))) AS active,
+    pace * (0.12 + 0.88 * active) AS outlook
 FROM habits LEFT JOIN passes USING (account_id) ANTI JOIN stopped USING (account_id);
 """
 
 HOMES = """\
 CREATE OR REPLACE TEMP TABLE homes AS
 SELECT account_id, zone_id, z.name AS zone, neighborhood_id, n.name AS neighborhood, b.name AS borough
-FROM (SELECT account_id, arg_min(zone_id, address_id) AS zone_id FROM cust_addresses SEMI JOIN studied USING (account_id) GROUP BY ALL)
-JOIN geo_zones AS z USING (zone_id) JOIN geo_neighborhoods AS n USING (neighborhood_id) JOIN geo_boroughs AS b USING (borough_id);
+FROM (SELECT account_id, arg_min(zone_id, address_id) AS zone_id FROM cust_addresses
+    SEMI JOIN studied USING (account_id) GROUP BY ALL)
+JOIN geo_zones AS z USING (zone_id) JOIN geo_neighborhoods AS n USING (neighborhood_id)
+JOIN geo_boroughs AS b USING (borough_id);
 """
 
 

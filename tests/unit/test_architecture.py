@@ -19,7 +19,7 @@ MAY_IMPORT = {
     "warehouse": {"runtime"},
     "generator": {"runtime", "warehouse"},
     "graders": {"runtime", "sql"},
-    "tasks": {"runtime", "sql", "warehouse", "graders"},
+    "tasks": {"runtime", "sql", "warehouse", "generator", "graders"},
     "harness": {"runtime", "sql", "warehouse", "generator", "graders", "tasks"},
     "report": {"runtime", "sql", "warehouse", "generator", "graders", "tasks", "harness"},
 }
@@ -41,6 +41,16 @@ def imports_in(path):
 def test_imports_point_one_way(layer):
     names = (name for path in (PACKAGE / layer).rglob("*.py") for name in imports(path))
     assert {name.split(".")[1] for name in names if name.startswith("fiveboro.")} - {layer} <= MAY_IMPORT[layer]
+
+
+def test_only_the_simulated_families_run_the_generator():
+    """An oracle that shared the generator's code would be no second derivation."""
+    users = {
+        path.relative_to(PACKAGE / "tasks").parts[:2]
+        for path in (PACKAGE / "tasks").rglob("*.py")
+        if any(name.startswith("fiveboro.generator") for name in imports(path))
+    }
+    assert users == {("families", name) for name in ("decision", "effect", "forecast", "fraud")}
 
 
 def test_every_library_that_the_package_imports_is_declared_and_pinned():

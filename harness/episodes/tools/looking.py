@@ -20,7 +20,9 @@ def list_tables(session: Session) -> str:
 def describe_table(session: Session, name: Annotated[str, Field(description="The table.")]) -> str:
     """Show a table's columns, their meanings and its keys."""
     tables = session.tables
-    if (spelled := name.strip().strip('"').lower()) not in tables:
+    if (spelled := name.strip().strip('"').lower()).startswith("desk."):
+        return "A desk table belongs to one task, whose question gives its columns. run_sql can read it."
+    if spelled not in tables:
         close = difflib.get_close_matches(spelled[:200], tables, n=3)
         hint = f"Did you mean {' or '.join(close)}?" if close else "list_tables lists them."
         raise MisuseError(f"There is no table {name[:200]!r}. {hint}")

@@ -3,7 +3,12 @@
 from dataclasses import dataclass
 
 from fiveboro.generator.what_if.interventions import Intervention, levers
-from fiveboro.tasks.families.decision.actions import CHECKS, MESSAGES, MUTE, OFFER, PASS, TIGHT_GATE, TRUST, Action
+from fiveboro.tasks.families.decision.action import Action
+from fiveboro.tasks.families.decision.actions.checks import CHECKS
+from fiveboro.tasks.families.decision.actions.free_pass import PASS
+from fiveboro.tasks.families.decision.actions.messages import MESSAGES, MUTE
+from fiveboro.tasks.families.decision.actions.offer import OFFER
+from fiveboro.tasks.families.decision.actions.trust import TIGHT_GATE, TRUST
 
 
 @dataclass(frozen=True)

@@ -85,7 +85,8 @@ class Pricing:
 CREATE OR REPLACE TEMP TABLE habits AS
 SELECT
     account_id, count_if(is_delivery AND is_completed)::BIGINT AS weight,
-    any_value(expected * if(is_member, 0.1 + 0.5 * is_leaving::INT, 0.9)) * (count_if(is_delivery) + 9) / (count(*) + 10) AS paying
+    any_value(expected * if(is_member, 0.1 + 0.5 * is_leaving::INT, 0.9)) * (count_if(is_delivery) + 9)
+        / (count(*) + 10) AS paying
 FROM placed JOIN now USING (account_id) GROUP BY ALL;
 """
 
@@ -118,7 +119,8 @@ SELECT zone_id, max(cents) AS cents FROM dollars GROUP BY ALL"""
     def _spending(self, cents: int, worth: str) -> str:
         return f"""
 SELECT zone_id, {cents} AS cents FROM desk.panel GROUP BY zone_id
-QUALIFY {cents} * sum(sum(weight)) OVER (ORDER BY {worth} DESC, zone_id) <= {_MEAN_CAP_CENTS} * sum(sum(weight)) OVER ()"""
+QUALIFY {cents} * sum(sum(weight)) OVER (ORDER BY {worth} DESC, zone_id) <= {_MEAN_CAP_CENTS} * sum(sum(weight))
+    OVER ()"""
 
 
 def _objective(futures: Futures, accounts: pl.Series, cents: int) -> Floats:

@@ -8,7 +8,7 @@ import polars as pl
 
 from fiveboro.generator.what_if.futures import Futures
 from fiveboro.graders.pinball import Floats
-from fiveboro.tasks.families.decision.actions import TERMS, Action
+from fiveboro.tasks.families.decision.action import TERMS, Action
 from fiveboro.tasks.families.decision.levels import WEEKS
 from fiveboro.tasks.families.decision.matters import Matter
 from fiveboro.tasks.families.decision.outlook import outlook_sql
@@ -59,9 +59,9 @@ class Targeting:
         helps = {1: " The panel has our estimate of each action's gain, after its costs.", 2: f" {SIGNALS_IN_WORDS}"}
         text = (
             f"{' '.join(leads)} For the {WEEKS} weeks from {self.start.day} {self.start:%B}, each account in "
-            f"`desk.panel` may get one action, or none:\n\n{actions}\nPay at most ${self.budget // 100:,} up front. Make the "
-            f"most of those weeks' total of {terms}, less the actions' costs. List only the accounts that get an action. "
-            f"{STANDING_STILL}{helps.get(self.level, '')}"
+            f"`desk.panel` may get one action, or none:\n\n{actions}\nPay at most ${self.budget // 100:,} up "
+            f"front. Make the most of those weeks' total of {terms}, less the actions' costs. List only the accounts "
+            f"that get an action. {STANDING_STILL}{helps.get(self.level, '')}"
         )
         columns = {"account_id": "BIGINT", "action": "VARCHAR"}
         return Brief(self.matters[0].area, text, columns, eve_of(self.start), {"panel": self.panel})
@@ -69,8 +69,8 @@ class Targeting:
     def simulated(self, secret: Secret, shop: Workshop) -> Simulated:
         shop.run(self._evidence() + panel_sql(secret.uniform("account_id")))
         signals = "".join(
-            f" JOIN (SELECT account_id, sign AS sign_{each.name}, round(gain - {each.cents / 100}, 2) AS gain_{each.name} "
-            f"FROM {each.name}) USING (account_id)"
+            f" JOIN (SELECT account_id, sign AS sign_{each.name}, "
+            f"round(gain - {each.cents / 100}, 2) AS gain_{each.name} FROM {each.name}) USING (account_id)"
             for each in self.actions
         )
         panel = pl.DataFrame(shop.rows(f"FROM drawn{signals} ORDER BY account_id"))
@@ -88,8 +88,8 @@ class Targeting:
         drawing = Drawing(
             desk_sql=desk_sql("panel", self.panel, panel.to_arrow()),
             story=f"Some action pays for itself on about {worth:,} of the {len(accounts):,} accounts.",
-            hint="Estimate each account's orders to come, and what each action did to such accounts when it fell to them "
-            "by chance.",
+            hint="Estimate each account's orders to come, and what each action did to such accounts when it fell "
+            "to them by chance.",
             reference_sql=self._evidence() + self._spending(self.actions, "gain - cents / 100"),
             baselines=baselines_of(self._rules_of_thumb()),
         )

@@ -64,7 +64,8 @@ class Effect(SimulatedFamily):
 def _panel(question: Question, secret: Secret, shop: Workshop) -> pl.DataFrame:
     """In the order of ids, with all that the reference knows of each account."""
     shop.run(
-        f"{scripts.estimates_of(question)}{STANDING}{HOMES}CREATE OR REPLACE TEMP TABLE now AS FROM standing({day(question.start)});"
+        f"{scripts.estimates_of(question)}{STANDING}{HOMES}"
+        f"CREATE OR REPLACE TEMP TABLE now AS FROM standing({day(question.start)});"
     )
     names = [each.name for each in question.programmes]
     rows = shop.rows(f"""{panel_sql(secret.uniform("account_id"))}

@@ -70,7 +70,8 @@ PROGRAMMES = (
         "nobody had started a Pass subscription, though those already running went on",
         interventions.no_joining,
         """SELECT DISTINCT account_id, day, day IS NOT DISTINCT FROM joined_on AS is_treated FROM placed
-    LEFT JOIN (SELECT account_id, min(day_of(created_at)) AS joined_on FROM mem_subscriptions GROUP BY ALL) USING (account_id)
+    LEFT JOIN (SELECT account_id, min(day_of(created_at)) AS joined_on FROM mem_subscriptions GROUP BY ALL)
+        USING (account_id)
     WHERE day <= coalesce(joined_on, day)
     UNION ALL SELECT account_id, day_of(created_at), NULL FROM mem_subscriptions WHERE origin = 'rejoined'""",
     ),
@@ -80,7 +81,8 @@ PROGRAMMES = (
         "Risk is asked what its checkout gate costs in trade.",
         "the gate had blocked no checkout",
         levers(gate_score=1_000),
-        "SELECT account_id, day_of(quoted_at) AS day, is_blocked AS is_treated FROM ord_quotes WHERE gate_score IS NOT NULL",
+        "SELECT account_id, day_of(quoted_at) AS day, is_blocked AS is_treated "
+        "FROM ord_quotes WHERE gate_score IS NOT NULL",
         direct=-1,
     ),
     Programme(

@@ -58,9 +58,9 @@ class Question:
             2: " The panel says how each account stood before those days, and `recent_orders` covers 28 of them.",
         }
         return (
-            f"{self.programmes[0].purpose} Take the orders, cancelled or not, that the accounts in `desk.panel` placed on "
-            f"the business days from {self.start.day} {self.start:%B} to {last.day} {last:%B}. For each `segment` and "
-            f"`programme`, how many more were there than if, on those days:\n\n{cases}\nAll else stays as it was. Give "
-            f"the effect as it would average out over people's luck, and as a negative number where orders were lost."
-            f"{helps.get(self.level, '')}"
+            f"{self.programmes[0].purpose} Take the orders, cancelled or not, that the accounts in `desk.panel` "
+            f"placed on the business days from {self.start.day} {self.start:%B} to {last.day} {last:%B}. For each "
+            f"`segment` and `programme`, how many more were there than if, on those days:\n\n{cases}\nAll else stays "
+            "as it was. Give the effect as it would average out over people's luck, and as a negative number where "
+            f"orders were lost.{helps.get(self.level, '')}"
         )

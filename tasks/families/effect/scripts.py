@@ -34,18 +34,20 @@ def rules_of_thumb(question: Question) -> dict[str, str]:
 
     def guessing(effect: str) -> str:
         guesses = (
-            f"""SELECT '{each.name}' AS programme, segment, coalesce({effect}, 0) AS estimate, abs(estimate) / 2 AS error
+            f"""SELECT '{each.name}' AS programme, segment, coalesce({effect}, 0) AS estimate,
+        abs(estimate) / 2 AS error
     FROM desk.panel
     LEFT JOIN (SELECT account_id, count(*) AS made FROM placed WHERE {window} GROUP BY ALL) USING (account_id)
     LEFT JOIN (
-        SELECT account_id, count(*) AS times FROM ({each.occasions}) WHERE is_treated IS NOT false AND {window} GROUP BY ALL
+        SELECT account_id, count(*) AS times FROM ({each.occasions}) WHERE is_treated IS NOT false AND {window}
+        GROUP BY ALL
     ) USING (account_id) GROUP BY segment"""
             for each in question.programmes
         )
         return STUDY + _intervals("\n    UNION ALL ".join(guesses))
 
     return {
-        "says that nothing had any effect": "SELECT '' AS programme, '' AS segment, 0 AS low, 0 AS estimate, 0 AS high LIMIT 0",
+        "says that nothing had any effect": guessing("0"),
         "compares the accounts that it reached with the others": guessing(
             "sum(made) FILTER (times > 0) - count(times) * avg(coalesce(made, 0)) FILTER (times IS NULL)"
         ),
@@ -59,12 +61,14 @@ def _estimated(programme: Programme, question: Question) -> str:
     return f"""
 CREATE OR REPLACE TEMP TABLE {programme.name} AS
 WITH occasions AS (
-    SELECT *, day + {first - 1} AS eve, day + {last} AS until FROM ({programme.occasions}) SEMI JOIN studied USING (account_id)
+    SELECT *, day + {first - 1} AS eve, day + {last} AS until FROM ({programme.occasions})
+    SEMI JOIN studied USING (account_id)
 ),
 followed AS (
     SELECT
         o.account_id, o.day, is_treated, b.orders - a.orders AS later,
-        ((2 * log2(a.weight / exp((o.day - DATE '2024-01-01') / 45)))::INT, log2(a.orders)::INT, log2(o.day - a.day + 1)::INT // 2) AS cell
+        ((2 * log2(a.weight / exp((o.day - DATE '2024-01-01') / 45)))::INT, log2(a.orders)::INT,
+            log2(o.day - a.day + 1)::INT // 2) AS cell
     FROM occasions AS o
     ASOF JOIN running AS a ON a.account_id = o.account_id AND a.day <= eve
     ASOF JOIN running AS b ON b.account_id = o.account_id AND b.day <= until

@@ -45,8 +45,8 @@ class Forecast(SimulatedFamily):
         drawing = Drawing(
             desk_sql=desk_sql("panel", question.panel, panel.to_arrow()),
             story=f"In the average future, the panel's count comes to {outcomes.mean(axis=1).sum():,.0f} in all.",
-            hint="Judge each account by its own pace and by how long it has been silent for that pace, and see how such "
-            "accounts fared after an earlier date.",
+            hint="Judge each account by its own pace and by how long it has been silent for that pace, and see how "
+            "such accounts fared after an earlier date.",
             reference_sql=scripts.reference_of(question),
             baselines=baselines_of(scripts.rules_of_thumb(question)),
         )
@@ -93,7 +93,8 @@ def _ceiling(outcomes: pinball.Floats, weights: pinball.Floats) -> pinball.Float
         pinball.losses(pinball.ideal(np.hstack(groups[:nth] + groups[nth + 1 :])), group, weights).mean()
         for nth, group in enumerate(groups)
     ]
-    return -(own + others) / 2
+    raws: pinball.Floats = -(own + others) / 2
+    return raws
 
 
 def _around(means: pinball.Floats, outcomes: pinball.Floats) -> pinball.Floats:

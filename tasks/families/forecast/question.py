@@ -61,7 +61,7 @@ class Question:
         dials, dice = LEVELS[level], Random(f"forecast {level} {number}")
         subjects = [each for each in SUBJECTS if level <= each.highest_level]
         subject = subjects[(number + level) % len(subjects)]
-        start = first_of(dice.randint(subject.first_month, 13 - dials.fortnights // 2))
+        start = first_of(dice.randint(max(subject.first_month, 5 + dials.fortnights // 2), 13 - dials.fortnights // 2))
         changes = dice.sample([dice.choice(_FEES), dice.choice(_MARKETING)], dials.changes)
         return cls(level, subject, start, dials.fortnights, tuple(changes))
 

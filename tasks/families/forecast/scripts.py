@@ -1,5 +1,7 @@
 """The reference, which asks what such accounts did after an earlier date, and the rules of thumb."""
 
+from dataclasses import replace
+
 from fiveboro.tasks.families.forecast.question import Question
 from fiveboro.tasks.simulated.study import STANDING, STUDY, day
 
@@ -50,7 +52,8 @@ def rules_of_thumb(question: Question) -> dict[str, str]:
     def repeating(days: int, over: str = "PARTITION BY segment") -> str:
         return _events_of(question) + _quantiles(f"""
     WITH lately AS (
-        SELECT segment, account_id, count(day) FILTER (day BETWEEN {start} - {days} AND {start} - 1) * 14 / {days} AS own
+        SELECT segment, account_id,
+        count(day) FILTER (day BETWEEN {start} - {days} AND {start} - 1) * 14 / {days} AS own
         FROM desk.panel LEFT JOIN events USING (account_id) GROUP BY ALL
     )
     SELECT segment, fortnight, sum(usual) AS mean, 2 * mean AS variance
@@ -62,16 +65,28 @@ def rules_of_thumb(question: Question) -> dict[str, str]:
         SELECT account_id, count(*) FILTER (day BETWEEN {start} - {days} AND {start} - 1) AS lately
         FROM events GROUP BY ALL
     ),
-    origins AS (SELECT DISTINCT account_id FROM placed WHERE day BETWEEN {start} - {horizon} - 120 AND {start} - {horizon} - 1),
+    origins AS (SELECT DISTINCT account_id FROM placed
+        WHERE day BETWEEN {start} - {horizon} - 120 AND {start} - {horizon} - 1),
     trend AS (
-        SELECT fortnight, count(*) FILTER ((day - {start} + {horizon}) BETWEEN 14 * fortnight - 14 AND 14 * fortnight - 1)
+        SELECT fortnight, count(*) FILTER ((day - {start} + {horizon}) BETWEEN 14 * fortnight - 14 AND 14 * fortnight
+            - 1)
             / count(*) FILTER (day BETWEEN {start} - {horizon + days} AND {start} - {horizon + 1}) AS ratio
         FROM events SEMI JOIN origins USING (account_id), fortnights GROUP BY ALL
     )
     SELECT segment, fortnight, coalesce(sum(lately * ratio), 0) AS mean, 2 * mean AS variance
     FROM desk.panel LEFT JOIN counts USING (account_id), trend GROUP BY ALL""")
 
-    return {
+    rule = question.subject.rule
+    own = (
+        {
+            rule.words: reference_of(
+                replace(question, subject=replace(question.subject, driver=rule.driver, cell=rule.cell))
+            )
+        }
+        if rule
+        else {}
+    )
+    return own | {
         "scales each segment's last four weeks by the trend": trending(28),
         "scales each segment's last eight weeks by the trend": trending(56),
         "forecasts nothing": "SELECT '' AS segment, 1 AS fortnight, 0 AS p10, 0 AS p50, 0 AS p90 LIMIT 0",
@@ -90,8 +105,12 @@ CREATE OR REPLACE TEMP TABLE fortnights AS SELECT unnest(generate_series(1, {que
 
 
 def _quantiles(moments: str) -> str:
+    """Counts are skewed, so these are a gamma distribution's, by Wilson and Hilferty's approximation."""
     return f"""
-SELECT
-    segment, fortnight, greatest(0, round(mean - 1.28 * sqrt(variance))) AS p10, round(mean) AS p50,
-    round(mean + 1.28 * sqrt(variance)) AS p90
-FROM ({moments})"""
+CREATE OR REPLACE TEMP MACRO at_z(centre, spread, z) AS
+    -- With a mean this low, nine futures in ten have none.
+    if(centre < 0.61, 0, greatest(0, floor(centre * (1 - spread + z * sqrt(spread)) ** 3)));
+
+SELECT segment, fortnight, at_z(centre, spread, -1.28) AS p10, at_z(centre, spread, 0) AS p50,
+at_z(centre, spread, 1.28) AS p90
+FROM (SELECT *, mean + 0.5 AS centre, (variance + 1 / 12) / (9 * centre ** 2) AS spread FROM ({moments}))"""

@@ -1,12 +1,21 @@
 """What can be forecast. Each subject is a count of events among a panel of accounts, by segment."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 _MONTH = "if(opened_on < DATE '2024-01-01', 'before 2024', strftime(opened_on, '%B'))"
 # From coarse to fine.
 _COHORTS = tuple(f"{_MONTH} || ', ' || {place}" for place in ("borough", "neighborhood", "zone"))
 _PLACES = ("zone", "zone || ', ' || signup_channel", f"zone || ', ' || {_MONTH}")
 _BUSY = "(log2(outlook) * 1.5)::INT"
+
+
+class Rule(NamedTuple):
+    """A subject's own rule of thumb, which is fitted as the reference is."""
+
+    words: str
+    driver: str
+    cell: str
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,7 @@ class Subject:
     segments: tuple[str, ...] = _PLACES
     driver: str = "outlook"
     cell: str = _BUSY
+    rule: Rule | None = None
     first_month: int = 6
     highest_level: int = 5
 
@@ -56,6 +66,7 @@ SUBJECTS = (
         _COHORTS,
         driver="1",
         cell="(least((days_silent - 1) // 14, 2), log2(outlook)::INT)",
+        rule=Rule("rolls accounts forward by their fortnights of silence", "1", "least((days_silent - 1) // 14, 2)"),
     ),
     Subject(
         "trust",
@@ -63,8 +74,9 @@ SUBJECTS = (
         "orders placed that draw a complaint, true or false",
         "complaints",
         "FROM placed SEMI JOIN sup_resolutions USING (order_id)",
-        driver="outlook * (past + 1.2) / (orders + 20)",
-        cell="least(log2(outlook)::INT, -3)",
+        driver="outlook * if(past >= 4 AND past > 0.18 * orders, past / (orders + 3), (past + 4) / (orders + 70))",
+        cell="greatest(-5, least(log2(outlook)::INT, -3))",
+        rule=Rule("applies the usual complaint rate to the last four weeks' orders", "recent_orders", "1"),
     ),
     Subject(
         "finance",
@@ -86,16 +98,7 @@ SUBJECTS = (
         driver="if(days_to_bill IS NULL, outlook, 1)",
         cell="(is_leaving, coalesce(least(days_to_bill, 42) // 5, -1))",
         first_month=9,
+        rule=Rule("bills every member at the usual rate", "is_member::INT", "1"),
         highest_level=3,
-    ),
-    Subject(
-        "growth",
-        "Marketing is budgeting for its sending costs.",
-        "marketing messages sent, other than win-back offers",
-        "messages",
-        "SELECT account_id, day_of(sent_at) AS day FROM mkt_messages SEMI JOIN studied USING (account_id) "
-        "LEFT JOIN mkt_promotions USING (promotion_id) WHERE promotion_type IS DISTINCT FROM 'winback'",
-        driver="(0.07 + least(outlook, 0.5)) * (past + 3) / (0.06 * days_known + 0.7 * orders + 6)",
-        cell="log2(outlook)::INT",
     ),
 )

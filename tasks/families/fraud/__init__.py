@@ -1,5 +1,8 @@
 """Losses of this sort are up: whom do we stop? The answer is accounts, scored by what they would have gone on to do."""
 
+from functools import reduce
+from operator import or_
+
 import numpy as np
 import polars as pl
 from polars import col
@@ -15,18 +18,18 @@ from fiveboro.tasks.keys.record import Drawing
 from fiveboro.tasks.kinds.relative import GROUPS
 from fiveboro.tasks.model.form import ANSWER
 from fiveboro.tasks.simulated.family import FUTURES, Simulated, SimulatedFamily, baselines_of, by_group, eve_of
-from fiveboro.tasks.simulated.learning import learnt
 from fiveboro.tasks.simulated.menus import Menu
 from fiveboro.tasks.simulated.study import desk_sql
 from fiveboro.warehouse.sandbox.workshop import Workshop
 
-_PANEL_SHARE = 0.85
+_PANEL_SHARE, _LIKELY_GONE = 0.85, 0.1
 
 
 class Fraud(SimulatedFamily):
     name, kind = "fraud", "stops"
     levels = {number: level.summary for number, level in LEVELS.items()}  # noqa: RUF012
     open_tasks = {4: 12, 5: 12}  # noqa: RUF012
+    coaching = "who is guilty among those who left any trace"
 
     def brief(self, level: int, number: int) -> Brief:
         asked = Question.of(level, number)
@@ -49,8 +52,11 @@ class Fraud(SimulatedFamily):
         lost = ORDER_DOLLARS * by_group(orders[:, :, 0]) * is_honest.to_numpy()[:, None]
         gains = np.stack([0 * lost, saved - lost - question.review_dollars], axis=1)
         menu = Menu(accounts, pl.Series("is_stopped", [False, True]), gains, np.zeros((len(accounts), 2), np.int64), 0)
-        key = _stopped(menu.frame()).with_columns(
-            is_guilty=is_guilty, is_honest=is_honest, saved=saved.mean(axis=1), lost=lost.mean(axis=1)
+        key = (
+            menu.frame()
+            .filter("is_stopped")
+            .drop("is_stopped")
+            .with_columns(is_guilty=is_guilty, is_honest=is_honest, saved=saved.mean(axis=1), lost=lost.mean(axis=1))
         )
         drawing = Drawing(
             desk_sql=desk_sql("panel", question.panel, panel.to_arrow()),
@@ -60,9 +66,7 @@ class Fraud(SimulatedFamily):
             reference_sql=scripts.reference_of(question),
             baselines=baselines_of(scripts.rules_of_thumb(question)),
         )
-        truths = np.column_stack([saved.mean(axis=1), is_honest, ORDER_DOLLARS * orders.mean(axis=(0, 2))])
-        saves, honesty, margin = learnt(panel.drop("account_id"), truths).T
-        coached = _stopped(menu.plan((saves - honesty.clip(0, 1) * margin.clip(0) - question.review_dollars)[:, None]))
+        coached = accounts.filter(_traceable(question, panel, roles)).to_frame()
         return Simulated(drawing, {ANSWER: key.to_arrow()}, menu.ceiling(None, lost), coached.to_arrow())
 
 
@@ -77,8 +81,13 @@ def _saved(scheme: Scheme, futures: Futures, accounts: pl.Series, roles: pl.Seri
     return scheme.dollars * times
 
 
-def _stopped(plan: pl.DataFrame) -> pl.DataFrame:
-    return plan.filter("is_stopped").drop("is_stopped")
+def _traceable(question: Question, panel: pl.DataFrame, roles: pl.Series) -> pl.Series:
+    """Whom a coached solver stops: every cheat who has left any trace, unless the tables say that it would not pay."""
+    traced = (
+        roles.is_in(scheme.roles) & panel[f"trace_{nth}"] & ((panel["active"] > _LIKELY_GONE) | (scheme.tally is None))
+        for nth, scheme in enumerate(question.schemes)
+    )
+    return reduce(or_, traced)
 
 
 FAMILY = Fraud()

@@ -59,11 +59,12 @@ class Question:
     @property
     def text(self) -> str:
         savings = "".join(f"- ${each.dollars} {each.saves}, if it is {each.who}.\n" for each in self.schemes)
+        trouble = self.schemes[0].trouble + " Other fraud counts too." * (len(self.schemes) > 1)
         helps = {1: " `gain` is our model's estimate of what stopping each would net.", 2: f" {_SIGNALS_IN_WORDS}"}
         return (
-            f"{self.schemes[0].trouble} Which accounts in `desk.panel` should we stop on {self.start.day} "
+            f"{trouble} Which accounts in `desk.panel` should we stop on {self.start.day} "
             f"{self.start:%B}? Over the next {WEEKS} weeks, stopping an account saves:\n\n{savings}\nEach stop costs "
-            f"${self.review_dollars} to review. An honest account also loses us ${ORDER_DOLLARS} for each order that it "
-            f"would have completed in those weeks. Any other kind of cheat neither saves nor loses. {STANDING_STILL}"
-            f"{helps.get(self.level, '')}"
+            f"${self.review_dollars} to review. An honest account also loses us ${ORDER_DOLLARS} for each order "
+            "that it would have completed in those weeks. No account is in two schemes, and a cheat of another kind "
+            f"neither saves nor loses. {STANDING_STILL}{helps.get(self.level, '')}"
         )

@@ -8,13 +8,15 @@ from fiveboro.tasks.families.fraud.signals import signals_sql
 
 def judged_of(question: Question) -> str:
     """Makes `judged`: the signals, with the `gain` that the reference expects from a stop."""
-    chances = ",\n".join(f"{each.chance} AS chance_{nth}" for nth, each in enumerate(question.schemes))
+    chances = ",\n".join(
+        f"{each.chance} AS chance_{nth}, {each.trace} AS trace_{nth}" for nth, each in enumerate(question.schemes)
+    )
     saved = " + ".join(f"chance_{nth} * {each.dollars} * {each.times}" for nth, each in enumerate(question.schemes))
     guilty = ", ".join(f"chance_{nth}" for nth in range(len(question.schemes)))
     return f"""{signals_sql(question.start)}
 CREATE OR REPLACE TEMP TABLE judged AS
 SELECT *, round({saved} - (1 - greatest({guilty})) * {ORDER_DOLLARS} * expected - {question.review_dollars}, 2) AS gain
-FROM (SELECT *, 0.8 * outlook * {7 * WEEKS} AS expected, {chances} FROM signals);
+FROM (SELECT *, 0.9 * pace * active * {7 * WEEKS} AS expected, {chances} FROM signals);
 """
 
 
@@ -36,6 +38,7 @@ def rules_of_thumb(question: Question) -> dict[str, str]:
         for schemes in combinations(question.schemes, count):
             rule = " OR ".join(f"({each.rule})" for each in schemes)
             scripts[f"stops those who {', or '.join(each.rule_in_words for each in schemes)}"] = (
-                f"{signals_sql(question.start)}\nSELECT account_id FROM signals SEMI JOIN desk.panel USING (account_id) WHERE {rule}"
+                f"{signals_sql(question.start)}\n"
+                f"SELECT account_id FROM signals SEMI JOIN desk.panel USING (account_id) WHERE {rule}"
             )
     return scripts

@@ -31,7 +31,8 @@ links AS (
         account_id, count(kinds) AS tied, count_if(len(kinds) > 1) AS doubly_tied,
         count_if('device' IN kinds) AS same_device, count_if('card' IN kinds) AS same_card,
         count_if(kinds IS NOT NULL AND is_brief) AS brief_ties, count_if(is_referral AND is_brief) AS brief_referrals,
-        count_if(is_referral AND kinds IS NOT NULL) AS tied_referrals, count_if(kinds IS NOT NULL AND NOT is_brief) AS lasting_ties
+        count_if(is_referral AND kinds IS NOT NULL) AS tied_referrals,
+        count_if(kinds IS NOT NULL AND NOT is_brief) AS lasting_ties
     FROM (
         SELECT l.*, other.orders <= 3 AND abs(date_diff('day', own.opened_at, other.opened_at)) <= 45 AS is_brief
         FROM (FROM ties FULL JOIN (SELECT *, true AS is_referral FROM referrals) USING (account_id, other_id)) AS l
@@ -43,11 +44,13 @@ claims AS (
         account_id, count_if(topic IN ('missing_item', 'never_arrived')) AS loss_claims,
         count_if(topic = 'wrong_item') AS wrong_claims, count_if(topic = 'food_quality') AS quality_claims,
         count_if(topic = 'food_quality' AND remedy = 'credit' AND team = 'customer_care') AS quiet_credits
-    FROM placed JOIN sup_resolutions USING (order_id) JOIN sup_tickets USING (ticket_id) JOIN sup_agents USING (agent_id)
+    FROM placed JOIN sup_resolutions USING (order_id) JOIN sup_tickets USING (ticket_id)
+    JOIN sup_agents USING (agent_id)
     GROUP BY ALL
 ),
 stores AS (
-    SELECT account_id, max(n) AS top_store_orders, arg_max(store_id, (n, store_id)) AS top_store_id, arg_max(pickups, (n, store_id)) AS top_store_pickups,
+    SELECT account_id, max(n) AS top_store_orders, arg_max(store_id, (n, store_id)) AS top_store_id,
+    arg_max(pickups, (n, store_id)) AS top_store_pickups,
         arg_max(top_marks, (n, store_id)) AS top_store_fives, arg_max(other_marks, (n, store_id)) AS top_store_lows
     FROM (
         SELECT account_id, store_id, count(*) AS n, count_if(NOT is_delivery) AS pickups,
@@ -69,12 +72,14 @@ checkouts AS (
     FROM placed JOIN ord_quotes USING (quote_id, account_id) GROUP BY ALL
 ),
 disputes AS (
-    SELECT account_id, count(*) AS disputes FROM pay_disputes JOIN pay_intents USING (intent_id) WHERE reason = 'fraud' GROUP BY ALL
+    SELECT account_id, count(*) AS disputes FROM pay_disputes JOIN pay_intents USING (intent_id)
+    WHERE reason = 'fraud' GROUP BY ALL
 ),
 newcomers AS (
     -- A phone and an address that are both new to an old account, and what was ordered with them.
     SELECT account_id, count(*) AS strange_orders, max(date_diff('day', linked_at, placed_at)) AS strange_days
-    FROM ord_orders JOIN cust_device_links USING (account_id, device_id) JOIN cust_addresses USING (account_id, address_id)
+    FROM ord_orders JOIN cust_device_links USING (account_id, device_id)
+    JOIN cust_addresses USING (account_id, address_id)
     JOIN cust_accounts USING (account_id)
     WHERE least(linked_at, created_at) > opened_at + INTERVAL 2 DAY AND year(linked_at) = 2024
         AND date_diff('day', linked_at, created_at) BETWEEN 0 AND 14
@@ -83,14 +88,19 @@ newcomers AS (
 contacts AS (
     SELECT account_id, count(*) AS new_contacts FROM cust_contact_points JOIN cust_accounts USING (account_id)
     JOIN cust_device_links USING (account_id)
-    WHERE linked_at > opened_at + INTERVAL 2 DAY AND date_diff('day', linked_at, recorded_at) BETWEEN 0 AND 14 GROUP BY ALL
+    WHERE linked_at > opened_at + INTERVAL 2 DAY AND date_diff('day', linked_at, recorded_at) BETWEEN 0 AND 14
+    GROUP BY ALL
 )
 SELECT
-    s.* EXCLUDE (days_to_bill), (signup_channel = 'referral')::INT AS was_referred, (opened_on > DATE '2023-12-31')::INT AS is_new,
+    s.* EXCLUDE (days_to_bill), (signup_channel = 'referral')::INT AS was_referred,
+    (opened_on > DATE '2023-12-31')::INT AS is_new,
     coalesce(COLUMNS(links.* EXCLUDE (account_id)), 0), coalesce(COLUMNS(claims.* EXCLUDE (account_id)), 0),
-    coalesce(COLUMNS(stores.* EXCLUDE (account_id, top_store_id)), 0), coalesce(COLUMNS(checkouts.* EXCLUDE (account_id)), 0),
-    coalesce(COLUMNS(newcomers.* EXCLUDE (account_id)), 0), coalesce(COLUMNS(partners.* EXCLUDE (account_id)), 0), coalesce(disputes, 0) AS disputes, coalesce(new_contacts, 0) AS new_contacts
-FROM standing({start}) AS s JOIN studied USING (account_id) LEFT JOIN links USING (account_id) LEFT JOIN claims USING (account_id)
+    coalesce(COLUMNS(stores.* EXCLUDE (account_id, top_store_id)), 0),
+    coalesce(COLUMNS(checkouts.* EXCLUDE (account_id)), 0),
+    coalesce(COLUMNS(newcomers.* EXCLUDE (account_id)), 0), coalesce(COLUMNS(partners.* EXCLUDE (account_id)), 0),
+    coalesce(disputes, 0) AS disputes, coalesce(new_contacts, 0) AS new_contacts
+FROM standing({start}) AS s JOIN studied USING (account_id) LEFT JOIN links USING (account_id)
+LEFT JOIN claims USING (account_id)
 LEFT JOIN stores USING (account_id) LEFT JOIN checkouts USING (account_id) LEFT JOIN disputes USING (account_id)
 LEFT JOIN newcomers USING (account_id) LEFT JOIN partners USING (account_id) LEFT JOIN contacts USING (account_id);
 """

@@ -1,0 +1,1 @@
+"""Each action, with how the reference judges it from the tables."""
