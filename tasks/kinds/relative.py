@@ -62,7 +62,11 @@ class Relative(Kind):
         drawing, raw = key.record.drawing, float(found.raws.mean())
         if not (drawing and drawing.scale):
             raise ValueError("A simulated task is scored only once it is proven")
-        marks = {"baseline": drawing.floor, "reference": drawing.scale.reference, "ceiling": drawing.scale.ceiling}
+        marks: dict[str, Any] = {
+            "baseline": drawing.floor,
+            "reference": drawing.scale.reference,
+            "ceiling": drawing.scale.ceiling,
+        }
         credit = max(0, drawing.scaled(raw))
         outcome: Outcome = "pass" if credit >= 1 else "partial" if credit else "wrong_values"
         reason = (

@@ -33,8 +33,23 @@ def test_an_id_settles_its_task():
 
 def test_every_family_has_five_levels_and_short_questions():
     assert all(list(family_named(name).levels)[:5] == [1, 2, 3, 4, 5] for name in family_names())
-    assert max(len(task.question.split()) for task in load_tasks(suite="practice", count=300)) < 140
+    for task in load_tasks(suite="practice", count=900):
+        # A simulated task must also state its objective, every cost, and what its futures assume.
+        assert len(task.question.split()) < (260 if task.desk else 140), task.id
     assert [task.id for task in OPEN for name in declarations.tables() if name in task.question] == []
+
+
+def test_open_has_a_hundred_tasks_of_four_families_and_none_has_over_a_third():
+    sizes = Counter(task.family for task in OPEN)
+    assert (len(OPEN) >= 100, len(sizes) >= 4, 3 * max(sizes.values()) <= len(OPEN)) == (True, True, True)
+    assert len({task.question for task in OPEN if task.desk}) > 0.9 * sum(bool(task.desk) for task in OPEN)
+
+
+@pytest.mark.parametrize("family", ["forecast", "effect", "decision", "fraud"])
+def test_a_simulated_family_asks_six_questions_across_the_five_areas(family):
+    tasks = load_tasks(family=family, level=3, count=30)
+    assert len({task.question.partition(".")[0].partition(" for the ")[0] for task in tasks}) >= 6
+    assert {task.area for task in tasks} == {task.area for task in load_tasks()}
 
 
 def test_answers_choose_the_suites_that_they_touch():

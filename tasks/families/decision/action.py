@@ -8,7 +8,7 @@ from fiveboro.generator.what_if.interventions import Intervention
 TERMS = {
     "completed_orders": (5.0, "completed order"),
     "redemptions": (-4.0, "completed order with a win-back discount"),
-    "messages": (-0.5, "marketing message other than a win-back offer"),
+    "messages": (-0.5, "marketing message sent, other than a win-back offer"),
     "unsubscribes": (-3.0, "unsubscribe"),
     "member_deliveries": (-0.5, "completed delivery to a member"),
     "pass_bills": (10.0, "Pass bill paid"),

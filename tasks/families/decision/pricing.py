@@ -42,7 +42,8 @@ class Pricing:
         text = (
             f"We may raise the delivery fee for the accounts in `desk.panel` for the {WEEKS} weeks from "
             f"{self.start.day} {self.start:%B}. Set a surcharge of 0, 100 or 200 `cents` for each `zone_id` there, "
-            f"which its accounts pay wherever they order. The city caps the mean surcharge over those accounts at "
+            "which its accounts pay on top of today's fees, wherever they order. The city caps the mean of this "
+            f"surcharge over those accounts at "
             f"{_MEAN_CAP_CENTS} cents, when each counts by its `weight`: its deliveries so far this year. Make the "
             f"most of those weeks' total of ${_ORDER_DOLLARS} for each completed order, plus the surcharge on each "
             f"completed delivery to a non-member. A zone that you leave out has none. {STANDING_STILL}"

@@ -49,8 +49,9 @@ claims AS (
     GROUP BY ALL
 ),
 stores AS (
-    SELECT account_id, max(n) AS top_store_orders, arg_max(store_id, (n, store_id)) AS top_store_id,
-    arg_max(pickups, (n, store_id)) AS top_store_pickups,
+    SELECT
+        account_id, max(n) AS top_store_orders, arg_max(store_id, (n, store_id)) AS top_store_id,
+        arg_max(pickups, (n, store_id)) AS top_store_pickups,
         arg_max(top_marks, (n, store_id)) AS top_store_fives, arg_max(other_marks, (n, store_id)) AS top_store_lows
     FROM (
         SELECT account_id, store_id, count(*) AS n, count_if(NOT is_delivery) AS pickups,

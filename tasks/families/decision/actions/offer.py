@@ -5,7 +5,7 @@ from fiveboro.tasks.families.decision.action import Action
 
 OFFER = Action(
     "offer",
-    "gives it the usual win-back offer, good for the first 14 days",
+    "puts the usual win-back offer in its app, which needs no consent, for one use in the first 14 days",
     50,
     interventions.winback_offer,
     ("redemptions",),
