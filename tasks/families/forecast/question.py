@@ -37,7 +37,7 @@ class Change:
 
 
 _FEES = (
-    Change("the service fee rises by 2 points", raised("service_fee_rate", 200)),
+    Change("non-members' service fee rises by 2 points", raised("service_fee_rate", 200)),
     Change("the base delivery fee rises by $0.50", raised("delivery_fee_base", 50)),
     Change("the base delivery fee falls by $0.50", raised("delivery_fee_base", -50)),
 )

@@ -59,7 +59,7 @@ SUBJECTS = (
         "finance",
         "Finance needs churn by cohort for the plan.",
         "accounts that churn, which is each time that one has placed no order on the 28 days after its last, on the "
-        "28th of them",
+        "28th of them; cancelled orders count as placed",
         "churns",
         "SELECT account_id, day + 28 AS day FROM (SELECT DISTINCT account_id, day FROM placed) "
         "QUALIFY coalesce(lead(day) OVER (PARTITION BY account_id ORDER BY day) - day > 28, true)",
