@@ -54,7 +54,7 @@ def fan_chart(fan: Fan, is_over_time: bool) -> Markup:
         title="fortnight" if is_over_time else None,
         axis=alt.Axis(labelAngle=0 if is_over_time else -40),
     )
-    answer, world = (alt.Chart({"values": rows}).encode(x) for rows in (given, futures))
+    answer, world = (alt.Chart(alt.InlineData(values=rows)).encode(x) for rows in (given, futures))
     band = (
         answer.mark_area(opacity=0.25, color=COLOURS[0])
         if is_over_time

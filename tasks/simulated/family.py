@@ -9,6 +9,7 @@ from typing import ClassVar
 import numpy as np
 import pyarrow as pa
 
+from fiveboro.generator.what_if.source import seed_of
 from fiveboro.graders.pinball import Floats
 from fiveboro.graders.rows import UnreadableError
 from fiveboro.tasks.generated.family import Candidate, Family, Secret
@@ -44,6 +45,8 @@ class SimulatedFamily(Family):
         """One draw, on a panel of its own."""
 
     def candidates(self, level: int, number: int, secret: Secret, shop: Workshop) -> Iterator[Candidate]:
+        # A warehouse of an earlier world is refused before any query can fail on it.
+        seed_of(shop.store)
         shop.run("ATTACH ':memory:' AS desk")
         return (self.simulated(level, number, secret.about(level, number, draw), shop) for draw in range(_DRAWS))
 

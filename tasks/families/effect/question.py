@@ -61,6 +61,6 @@ class Question:
             f"{self.programmes[0].purpose} Take the orders, cancelled or not, that the accounts in `desk.panel` "
             f"placed on the business days from {self.start.day} {self.start:%B} to {last.day} {last:%B}. For each "
             f"`segment` and `programme`, how many more were there than if, on those days:\n\n{cases}\nAll else stays "
-            "as it was. Give the effect as it would average out over people's luck, and as a negative number where "
-            f"orders were lost.{helps.get(self.level, '')}"
+            "as it was. Give the mean effect if those days were lived many times from the same start, with all "
+            f"that is up to chance drawn afresh. Where orders were lost it is negative.{helps.get(self.level, '')}"
         )
