@@ -22,7 +22,8 @@ class Stops(Plan):
         catch = Catch(guilty=guilty, honest=honest, saved=saved, saveable=float(menu["saved"].sum()), margin_lost=lost)
         words = (
             f"It stops {guilty:,} of the {menu['is_guilty'].sum():,} guilty accounts, which saves ${saved:,.0f} of "
-            f"${catch.saveable:,.0f}, and {honest:,} honest ones, which loses ${lost:,.0f} of margin."
+            f"${catch.saveable:,.0f}, and {honest:,} honest ones, which loses ${lost:,.0f} of margin. "
+            f"Its other {len(chosen) - guilty - honest:,} are cheats of another kind."
         )
         return Measured(gains_of(chosen), words, {"catch": catch})
 

@@ -50,7 +50,9 @@ def test_only_the_simulated_families_run_the_generator():
         for path in (PACKAGE / "tasks").rglob("*.py")
         if any(name.startswith("fiveboro.generator") for name in imports(path))
     }
-    assert users == {("families", name) for name in ("decision", "effect", "forecast", "fraud")} | {("simulated", "family.py")}
+    assert users == {("families", name) for name in ("decision", "effect", "forecast", "fraud")} | {
+        ("simulated", "family.py")
+    }
 
 
 def test_every_library_that_the_package_imports_is_declared_and_pinned():

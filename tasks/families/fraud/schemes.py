@@ -29,7 +29,8 @@ SCHEMES = (
     Scheme(
         "growth",
         "Welcome discounts are costing more than they should.",
-        "one of several that one person opened to take the welcome discount again and again",
+        "one of several that one person opened to take the welcome discount again and again, unless most of them "
+        "referred each other, which is another scheme",
         ("promo_farm",),
         12,
         "once, even if it is dormant",
