@@ -67,9 +67,11 @@ def test_other_futures_move_a_score_by_under_a_twentieth(small, keys, task, monk
 
 def test_level_1_needs_one_short_query(small, keys):
     scripts = {
-        DECISION.id: "SELECT account_id, 'offer' FROM desk.panel WHERE gain_offer > 0 ORDER BY gain_offer DESC LIMIT 1000",
+        DECISION.id: "SELECT account_id, 'offer' FROM desk.panel WHERE gain_offer > 0 "
+        "ORDER BY gain_offer DESC LIMIT 1000",
         EFFECT.id: "SELECT programme, segment, sum(n) - abs(sum(n)) / 3, sum(n), sum(n) + abs(sum(n)) / 3 FROM ("
-        "UNPIVOT desk.panel ON COLUMNS('effect_(.*)') AS '\\1' INTO NAME programme VALUE n) GROUP BY programme, segment",
+        "UNPIVOT desk.panel ON COLUMNS('effect_(.*)') AS '\\1' INTO NAME programme VALUE n) "
+        "GROUP BY programme, segment",
     }
     assert [each.score > 0.15 for each in fiveboro.grade(scripts, small).results] == [True, True]
 
