@@ -21,7 +21,8 @@ from fiveboro.warehouse.sandbox.workshop import Workshop
 FUTURES = 64
 STANDING_STILL = (
     "Assume that fees and programmes otherwise stay as they are, that weather and the trend go on as in the last "
-    "quarter, and that there are no holidays, seasonal promotions, experiments or account closures."
+    "quarter, that any seasonal promotion or experiment ends as those weeks begin, and that there are no holidays or "
+    "account closures."
 )
 _DRAWS = 4
 _LEAST_REFERENCE, _MOST_REFERENCE, _MOST_LUCK = 0.1, 0.95, 0.05

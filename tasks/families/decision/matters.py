@@ -24,7 +24,7 @@ class Matter:
 MATTERS = (
     Matter(
         "growth",
-        "Marketing is pausing the win-back programme, and has money for one round of offers.",
+        "Marketing is pausing the win-back programme, whose live offers stay valid, and has money for one more round.",
         (OFFER,),
         (levers(winback_offer=0),),
     ),

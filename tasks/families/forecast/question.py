@@ -42,9 +42,9 @@ _FEES = (
     Change("the base delivery fee falls by $0.50", raised("delivery_fee_base", -50)),
 )
 _MARKETING = (
-    Change("win-back offers stop", levers(winback_offer=0)),
-    Change("each account's chance of a marketing message falls by a tenth", levers(message_volume=90)),
-    Change("each account's chance of a marketing message rises by a tenth", levers(message_volume=110)),
+    Change("no more win-back offers are sent", levers(winback_offer=0)),
+    Change("the chance of any marketing message but a win-back offer falls by a tenth", levers(message_volume=90)),
+    Change("the chance of any marketing message but a win-back offer rises by a tenth", levers(message_volume=110)),
 )
 
 

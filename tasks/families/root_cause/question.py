@@ -66,7 +66,7 @@ class Question:
             asked = f"One cause drove up {share}, some time from {month} to {self.last:%B} 2024. {conditions}"
         else:
             asked = f"Sweep 2024 for what drove up {share}. There may be one cause, two or none. {conditions}"
-        usual = f" It always depends on {measure.drivers}, which is no cause." if measure.drivers else ""
+        usual = f" That share always depends on {measure.drivers}, which is no cause." if measure.drivers else ""
         return (
             f"{asked}{usual} List the `{measure.key}` of every one that was exposed, even if it turned out well"
             f"{'' if self.level.pointer else ', or no rows if nothing happened'}. Go by the business day on which "
