@@ -24,8 +24,9 @@ def making(data: Path) -> Iterator[Figure]:
     store = Store.open(fiveboro.generate(data / "small", scale="small").path)
     shutil.rmtree(store.folder / KEYS, ignore_errors=True)
     groups = {
-        "open": fiveboro.load_tasks(suite="open")[::2],
-        "practice": fiveboro.load_tasks(suite="practice", count=30),
+        "open root_cause": fiveboro.load_tasks(suite="open", family="root_cause")[::2],
+        "practice root_cause": fiveboro.load_tasks(family="root_cause", count=15),
+        "practice bad_data": fiveboro.load_tasks(family="bad_data", count=15),
     }
     with Sandbox(store, Limits.of(store)) as sandbox:
         make = partial(key_for, sandbox=sandbox, depth=Depth.AGREEMENT)
@@ -36,6 +37,13 @@ def making(data: Path) -> Iterator[Figure]:
                 f"{median(seconds) / core:.1f} times a core key's; the slowest of {len(tasks)}, {max(seconds):.1f} s"
             )
             yield Figure(f"median seconds to make a task of {suite}", median(seconds), detail, most=3)
+    shutil.rmtree(store.folder / KEYS)
+    seconds_of_core, seconds_of_open = (
+        seconds_of(partial(keys_for, fiveboro.load_tasks(suite=suite), store, Limits.of(store), Depth.AGREEMENT))
+        for suite in ("core", "open")
+    )
+    detail = f"{seconds_of_open / seconds_of_core:.1f} times those of core"
+    yield Figure("minutes to make all the keys of open", seconds_of_open / 60, detail, most=10)
 
 
 def validity(data: Path) -> Iterator[Figure]:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from calendar import month_name
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -88,7 +88,9 @@ def test_a_prompt_names_a_later_date_only_as_a_plan_or_a_deadline():
     """If a question's new date is a plan or a deadline, and not something that has happened, add it to the file."""
     tasks = [*load_tasks(), *load_tasks(suite="open")]
     found = {task.id: sorted(set(dates_after(month_end(task.as_of), prompt(task)))) for task in tasks}
-    assert {name: dates for name, dates in found.items() if dates} == PLANS
+    # A simulated task names only the day on which its futures begin.
+    starts = {task.id: [f"1 {task.as_of + timedelta(1):%B}"] for task in tasks if task.family and task.as_of}
+    assert {name: dates for name, dates in found.items() if dates} == PLANS | starts
 
 
 def test_only_the_calendar_has_dates_in_every_view():

@@ -73,7 +73,7 @@ def _futures(question: Question, accounts: pl.Series, shop: Workshop) -> Array:
     futures, tally = Futures.of(shop.store, question.start, 14 * question.fortnights), question.subject.tally
     changes = [each.intervention for each in question.changes]
     # A short future is quicker, and needs more company to even out its luck.
-    count = FUTURES * max(1, 4 // question.fortnights)
+    count = FUTURES * (4 if question.fortnights < 4 else 1)
     if tally != "churns":
         return futures.run(accounts, [tally], count, changes, question.fortnights, GROUPS)[tally]
     orders = futures.run(accounts, ["orders"], count, changes, futures.days, GROUPS)["orders"]

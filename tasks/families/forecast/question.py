@@ -25,8 +25,8 @@ LEVELS = {
     1: Level("four weeks, from an estimate for each account", 2),
     2: Level("four weeks, from each account's recent orders", 2),
     3: Level("eight weeks, from the tables alone", 4),
-    4: Level("eight weeks in small segments, after a change of fees or marketing", 4, 1, 1),
-    5: Level("twelve weeks in tiny segments, after a change of both", 6, 2, 2),
+    4: Level("eight weeks, after a change of fees or marketing", 4, 0, 1),
+    5: Level("twelve weeks in tiny segments, after a change of both", 6, 1, 2),
 }
 
 

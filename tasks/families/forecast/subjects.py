@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 _MONTH = "if(opened_on < DATE '2024-01-01', 'before 2024', strftime(opened_on, '%B'))"
-# From coarse to fine.
-_COHORTS = tuple(f"{_MONTH} || ', ' || {place}" for place in ("borough", "neighborhood", "zone"))
-_PLACES = ("zone", "zone || ', ' || signup_channel", f"zone || ', ' || {_MONTH}")
+# Small, then tiny. With larger segments the score would hang on one guess at the city's level, and so on luck.
+_COHORTS = tuple(f"{_MONTH} || ', ' || {place}" for place in ("neighborhood", "zone"))
+_PLACES = ("zone || ', ' || signup_channel", f"zone || ', ' || {_MONTH}")
 _BUSY = "(log2(outlook) * 1.5)::INT"
 
 

@@ -65,6 +65,15 @@ def test_other_futures_move_a_score_by_under_a_twentieth(small, keys, task, monk
     assert task.rules.verdict(other, answer).score == pytest.approx(task.rules.verdict(key, answer).score, abs=0.05)
 
 
+@pytest.mark.parametrize("name", ["fraud_1_1", "fraud_2_1", "forecast_1_1", "forecast_2_2"])
+def test_an_easy_levels_panel_has_the_columns_that_its_prompt_names(small, name):
+    store, (task,) = Store.open(small), fiveboro.load_tasks(name)
+    key = keys_for([task], store, Limits.of(store))[name]
+    with Sandbox(store, Limits.of(store)) as sandbox:
+        (described,) = task.on(key).answer(sandbox, "DESCRIBE desk.panel").tables.values()
+    assert dict(zip(described[0].to_pylist(), described[1].to_pylist(), strict=True)) == task.desk["panel"]
+
+
 def test_level_1_needs_one_short_query(small, keys):
     scripts = {
         DECISION.id: "SELECT account_id, 'offer' FROM desk.panel WHERE gain_offer > 0 "
