@@ -80,8 +80,6 @@ def panel_sql(order: str) -> str:
 
 def desk_sql(name: str, columns: Columns, rows: pa.Table) -> str:
     """The rows are spelt out, so that laying the desk reads no table."""
-    lists = ",\n".join(
-        f"unnest({quoted(json.dumps(rows[column].to_pylist(), default=float, separators=(',', ':')))}::JSON::{declared}[]) AS {column}"
-        for column, declared in columns.items()
-    )
+    values = {column: json.dumps(rows[column].to_pylist(), default=float, separators=(",", ":")) for column in columns}
+    lists = ",\n".join(f"unnest({quoted(values[each])}::JSON::{columns[each]}[]) AS {each}" for each in columns)
     return f"CREATE OR REPLACE TABLE desk.{name} AS SELECT\n{lists};\n"
