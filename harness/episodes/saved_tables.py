@@ -60,7 +60,8 @@ class SavedTables:
             return bytes(self._file.execute("SELECT content FROM saved WHERE name = ?", [name]).fetchone()[0])
 
     def table(self, name: str) -> pa.Table:
-        return pq.read_table(pa.BufferReader(self.parquet(name)))
+        # One of Arrow's threads that still held these bytes as Python exits would abort the process.
+        return pq.ParquetFile(pa.BufferReader(self.parquet(name)), pre_buffer=False).read(use_threads=False)
 
     def clear(self) -> None:
         with self._lock:

@@ -35,7 +35,9 @@ def load_key(path: Path, stamp: str) -> Key | None:
                 return None
             for member in map(Path, archive.namelist()):
                 if member.suffix == ".parquet":
-                    table = pq.ParquetFile(pa.BufferReader(archive.read(str(member)))).read()
+                    # One of Arrow's threads that still held these bytes as Python exits would abort the process.
+                    content = pa.BufferReader(archive.read(str(member)))
+                    table = pq.ParquetFile(content, pre_buffer=False).read(use_threads=False)
                     groups.setdefault(member.parent.name, {})[member.stem] = table
         tables, halves = groups.pop("key"), groups.pop("halves", {})
     except (OSError, KeyError, zipfile.BadZipFile, ValidationError):
