@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from contextlib import closing
+from functools import cache
 from itertools import pairwise
 
 from fiveboro.tasks.model.prompts import handbook_sections
@@ -20,7 +21,16 @@ def section_titled(title: str) -> str | None:
 
 
 def best_passages(query: str) -> list[tuple[str, str]]:
-    """Each with its section's title. A word counts most where the passage defines it."""
+    return ranked_passages(query)[:_MOST_PASSAGES]
+
+
+def passages() -> list[tuple[str, str]]:
+    """In the handbook's order, each with its section's title."""
+    return [(title, text) for title, _, text in _passages()]
+
+
+def ranked_passages(query: str) -> list[tuple[str, str]]:
+    """Those that have any of the words. A word counts most where the passage defines it."""
     words = [word for word in _words(query) if not _FILLERS.fullmatch(word)][:_MOST_WORDS]
     if not words:
         return []
@@ -29,11 +39,12 @@ def best_passages(query: str) -> list[tuple[str, str]]:
         index.execute("CREATE VIRTUAL TABLE passages USING fts5(section, defined, text, tokenize = porter)")
         index.executemany("INSERT INTO passages VALUES (?, ?, ?)", _passages())
         return index.execute(
-            "SELECT section, text FROM passages(?) ORDER BY bm25(passages, 0.5, 5, 1) LIMIT ?",
-            (" OR ".join(f'"{term}"' for term in terms), _MOST_PASSAGES),
+            "SELECT section, text FROM passages(?) ORDER BY bm25(passages, 0.5, 5, 1)",
+            [" OR ".join(f'"{term}"' for term in terms)],
         ).fetchall()
 
 
+@cache
 def _passages() -> list[tuple[str, str, str]]:
     """A paragraph, an item of a list or a row of a table."""
     return [

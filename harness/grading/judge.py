@@ -45,7 +45,7 @@ def judge(attempt: Attempt, setting: Setting, sandbox: Sandbox, key_sandbox: San
     if answer and not verdict and isinstance(with_traps := key_for(task, key_sandbox, Depth.TRAPS, key), Key):
         verdict, found = explained(task.rules, verdict, answer, with_traps, partial(task.answer, sandbox, sql or ""))
         findings |= found
-    if answer and key.record.drawing:
+    if answer and key.record.drawing and key.record.drawing.story:
         verdict = replace(verdict, reason=f"{verdict.reason} {key.record.drawing.story}")
     if prediction.sql is not None and sql != prediction.sql:
         findings["written_sql"] = prediction.sql

@@ -31,8 +31,8 @@ _SECONDS_TO_END = 10
 class RewardProcess:
     """It starts with the first call, and again if it is killed. Threads share it, and a forked child starts its own."""
 
-    def __init__(self, kind: str, latest: LatestGround | None) -> None:
-        self._setup, self._is_closed = pickle.dumps((kind, latest)), False
+    def __init__(self, kind: str, warehouses: Sequence[LatestGround]) -> None:
+        self._setup, self._is_closed = pickle.dumps((kind, warehouses)), False
         self._by_caller: dict[int, _Started] = {}
 
     def rewards(self, replies: Sequence[Reply]) -> list[Earned]:

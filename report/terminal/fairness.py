@@ -43,6 +43,6 @@ def _show_one(task: Task, found: Fairness) -> None:
         f"Reference, which scores {found.reference_score:.2g}": found.reference_sql,
         "Baselines, which score 0, with their raw figures": "\n".join(baselines),
     }
-    for title, text in sections.items():
+    for title, text in ((title, text) for title, text in sections.items() if text):
         say(title, "bold")
         say(f"{text}\n")

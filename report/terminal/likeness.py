@@ -5,12 +5,12 @@ from statistics import fmean
 
 from fiveboro.harness.training.proxy import Agreement
 from fiveboro.report.terminal.printing import say, show_table
-from fiveboro.sql.likeness.similarity import Similarity
+from fiveboro.sql.likeness.requirements import Assessment
 
 _FIGURES = ("score", "tables", "construction", "columns", "joins", "filters", "aggregates")
 
 
-def show_similarities(found: Mapping[str, Similarity], scripts: Mapping[str, str | None]) -> None:
+def show_assessments(found: Mapping[str, Assessment], scripts: Mapping[str, str | None]) -> None:
     rows = [
         [name, *(f"{getattr(each, part):.2f}" for part in _FIGURES)]
         for name, each in found.items()

@@ -16,7 +16,7 @@ from fiveboro.tasks.evidence.mutants import mutants_of
 from fiveboro.tasks.keys.key import Key, NoKeyError, Tables
 from fiveboro.tasks.keys.record import MutantOutcome, Mutation, TrapOutcome
 from fiveboro.tasks.kinds.kind import Answer
-from fiveboro.tasks.model.written import Trap, WrittenTask
+from fiveboro.tasks.model.task import Task
 from fiveboro.warehouse.sandbox.messages import SqlError
 from fiveboro.warehouse.sandbox.supervisor import Sandbox
 
@@ -27,8 +27,8 @@ MUTATION_METHOD = f"1 sqlglot {version('sqlglot')}"
 _PATIENCE, _LEAST_SECONDS = 20, 10
 
 
-def with_traps(key: Key, task: WrittenTask, sandbox: Sandbox) -> Key:
-    tried = [_try(trap, sql, task, sandbox, key) for trap, sql in zip(task.traps, task.trap_scripts, strict=True)]
+def with_traps(key: Key, task: Task, sandbox: Sandbox) -> Key:
+    tried = [_try(mistake, sql, task, sandbox, key) for mistake, sql in task.mistakes]
     return replace(
         key,
         record=key.record.model_copy(update={"traps": tuple(outcome for outcome, _ in tried)}),
@@ -36,7 +36,7 @@ def with_traps(key: Key, task: WrittenTask, sandbox: Sandbox) -> Key:
     )
 
 
-def with_mutants(key: Key, task: WrittenTask, sandbox: Sandbox) -> Key:
+def with_mutants(key: Key, task: Task, sandbox: Sandbox) -> Key:
     """Mutants are written out by the same code as the canonical form, so none counts unless that gives the key."""
     started = time.monotonic()
     fault = canonical_fault(key, task, sandbox)
@@ -46,7 +46,7 @@ def with_mutants(key: Key, task: WrittenTask, sandbox: Sandbox) -> Key:
     return replace(key, record=key.record.model_copy(update={"mutation": mutation}))
 
 
-def canonical_fault(key: Key, task: WrittenTask, sandbox: Sandbox) -> str | None:
+def canonical_fault(key: Key, task: Task, sandbox: Sandbox) -> str | None:
     schema = task.schema_on(sandbox.store)
     try:
         canonical = canonical_sql(task.gold_sql, schema)
@@ -60,7 +60,7 @@ def canonical_fault(key: Key, task: WrittenTask, sandbox: Sandbox) -> str | None
     return None if (verdict := task.rules.verdict(key, answer)) else verdict.reason
 
 
-def _running_mutants(key: Key, task: WrittenTask, sandbox: Sandbox, timeout: float) -> Iterator[MutantOutcome]:
+def _running_mutants(key: Key, task: Task, sandbox: Sandbox, timeout: float) -> Iterator[MutantOutcome]:
     for mutant in mutants_of(task.gold_sql, task.schema_on(sandbox.store), sandbox.store.manifest.tables, seed=task.id):
         if not isinstance(answer := _attempt(task, sandbox, mutant.sql, timeout), SqlError):
             killed = not task.rules.verdict(key, answer)
@@ -69,20 +69,20 @@ def _running_mutants(key: Key, task: WrittenTask, sandbox: Sandbox, timeout: flo
             )
 
 
-def _try(trap: Trap, sql: str, task: WrittenTask, sandbox: Sandbox, key: Key) -> tuple[TrapOutcome, Tables | None]:
+def _try(mistake: str, sql: str, task: Task, sandbox: Sandbox, key: Key) -> tuple[TrapOutcome, Tables | None]:
     answer = _attempt(task, sandbox, sql)
     if isinstance(answer, SqlError):
-        return TrapOutcome(mistake=trap.mistake, killed=False, detail=f"It does not run: {answer}"), None
+        return TrapOutcome(mistake=mistake, killed=False, detail=f"It does not run: {answer}"), None
     if verdict := task.rules.verdict(key, answer):
-        return TrapOutcome(mistake=trap.mistake, killed=False, detail="It gives the right answer."), None
-    outcome = TrapOutcome(mistake=trap.mistake, killed=True, detail=verdict.reason)
+        return TrapOutcome(mistake=mistake, killed=False, detail="It gives the right answer."), None
+    outcome = TrapOutcome(mistake=mistake, killed=True, detail=verdict.reason)
     # A result that does not fit the task's types, such as one with an infinity, still fails but cannot be recognised.
     with suppress(ValueError, pa.ArrowException):
         return outcome, {name: cast_to(columns, answer.tables[name]) for name, columns in task.results.items()}
     return outcome, None
 
 
-def _attempt(task: WrittenTask, sandbox: Sandbox, sql: str, timeout: float | None = None) -> Answer | SqlError:
+def _attempt(task: Task, sandbox: Sandbox, sql: str, timeout: float | None = None) -> Answer | SqlError:
     """A failure on our side says nothing about the query, and must not be stored as if it did."""
     try:
         return task.answer(sandbox, sql, timeout=timeout)

@@ -39,13 +39,19 @@ class Fairness(BaseModel):
 def fairness_of(task: Task, key: Key | NoKeyError) -> Fairness:
     if isinstance(key, NoKeyError) or (drawing := key.record.drawing) is None:
         return Fairness(id=task.id, valid=False, fault=str(key))
+    failed = {trap.mistake for trap in key.record.traps or () if trap.killed}
+    traps = (Baseline(name=mistake, sql=sql) for mistake, sql in task.mistakes if mistake in failed)
     return Fairness(
         id=task.id,
         valid=True,
         reference_score=drawing.scaled(drawing.scale.reference) if drawing.scale else 1,
         marks=_marks(task, drawing),
         key_rows=len(next(iter(key.tables.values()))),
-        **drawing.model_dump(include={"story", "hint", "reference_sql", "baselines", "proof"}),
+        baselines=(
+            *drawing.baselines,
+            *traps,
+        ),
+        **drawing.model_dump(include={"story", "hint", "reference_sql", "proof"}),
     )
 
 

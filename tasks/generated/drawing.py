@@ -1,11 +1,13 @@
 """Draws a generated task on a warehouse, again and again, until one proves fair."""
 
+from dataclasses import replace
+
 import duckdb
+from polars.exceptions import PolarsError
 
 from fiveboro.runtime.errors import FiveboroError
 from fiveboro.tasks.generated.family import Secret, family_named
 from fiveboro.tasks.keys.key import Key
-from fiveboro.tasks.keys.record import KEY_FORMAT_VERSION, KeyRecord
 from fiveboro.tasks.model.task import Task
 from fiveboro.warehouse.sandbox.workshop import workshop
 from fiveboro.warehouse.storage.manifest import SEED, Seed, read_document
@@ -23,11 +25,10 @@ def drawn_key(task: Task, number: int, stamp: str, memory: int, threads: int | N
         with workshop(store, month_end(task.as_of), memory, threads) as shop:
             for candidate in family.candidates(int(task.level or 0), number, secret, shop):
                 if not isinstance(found := family.proven(candidate, shop), str):
-                    record = KeyRecord(format_version=KEY_FORMAT_VERSION, stamp=stamp, ordered=False, drawing=found)
-                    return Key(record, candidate.tables)
+                    return replace(candidate, drawing=found).key(stamp)
                 fault = found
     except FiveboroError as error:
         return str(error)
-    except (duckdb.Error, KeyError) as error:
+    except (duckdb.Error, PolarsError, KeyError) as error:
         return f"It could not be drawn on this warehouse: {error}"
     return f"No fair task could be drawn: {fault}. Generated tasks are valid from the scale small up."

@@ -35,6 +35,7 @@ class Brief:
     columns: Columns
     as_of: date | None = None
     desk: dict[str, Columns] = field(default_factory=dict)
+    ordered: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,12 @@ class Candidate:
 
     drawing: Drawing
     tables: Tables
+    halves: Tables = field(default_factory=dict, kw_only=True)
+    ordered: bool = field(default=False, kw_only=True)
+
+    def key(self, stamp: str) -> Key:
+        record = KeyRecord(format_version=KEY_FORMAT_VERSION, stamp=stamp, ordered=self.ordered, drawing=self.drawing)
+        return Key(record, self.tables, self.halves)
 
 
 @dataclass(frozen=True)
@@ -83,12 +90,21 @@ class Family(ABC):
     def candidates(self, level: int, number: int, secret: Secret, shop: Workshop) -> Iterator[Candidate]:
         """A bounded number of draws for that brief. `secret` is the same for all of a family's tasks."""
 
+    def gold_sql(self, level: int, number: int) -> str:
+        """A right answer on every warehouse, where nothing is hidden."""
+        return ""
+
+    def traps(self, level: int, number: int) -> list[tuple[str, str]]:
+        """Plausible mistakes in the gold query, each with its script."""
+        return []
+
+    def held_out_as(self, level: int, number: int) -> str:
+        """Tasks that give the same text are in the same split."""
+        return f"{self.name}_{level}_{number}"
+
     def proven(self, candidate: Candidate, shop: Workshop) -> Drawing | str:
         """The drawing with its baselines' figures, or its fault. The reference must pass, and no baseline earn much."""
-        drawing, kind = candidate.drawing, kind_named(self.kind)
-        key = Key(
-            KeyRecord(format_version=KEY_FORMAT_VERSION, stamp="", ordered=False, drawing=drawing), candidate.tables
-        )
+        drawing, kind, key = candidate.drawing, kind_named(self.kind), candidate.key("")
 
         def verdict(sql: str) -> Verdict:
             return kind.verdict(key, Answer({ANSWER: shop.rows(sql)}))

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Collection
 from dataclasses import replace
 from functools import cache, partial
 from importlib.resources import files
@@ -12,11 +11,12 @@ from typing import Literal, Self
 from pydantic import Field
 
 from fiveboro.runtime.errors import UsageError
+from fiveboro.tasks.evidence.trials import with_traps
 from fiveboro.tasks.generated.drawing import drawn_key
 from fiveboro.tasks.generated.family import Family, family_named, family_names
 from fiveboro.tasks.keys.key import Key, NoKeyError
 from fiveboro.tasks.keys.record import Depth, Drawing
-from fiveboro.tasks.model.task import Task
+from fiveboro.tasks.model.task import Task, split_of
 from fiveboro.warehouse.sandbox.messages import Request, SqlError
 from fiveboro.warehouse.sandbox.supervisor import Sandbox
 
@@ -66,7 +66,16 @@ class GeneratedTask(Task, frozen=True):
 
     @property
     def split(self) -> Literal["train", "test"]:
-        return "test" if self.suite == "open" else super().split
+        held_out_as = family_named(self.family).held_out_as(self.level, self.number)
+        return "test" if self.suite == "open" else split_of(held_out_as)
+
+    @property
+    def gold_sql(self) -> str:
+        return family_named(self.family).gold_sql(self.level, self.number)
+
+    @property
+    def mistakes(self) -> list[tuple[str, str]]:
+        return family_named(self.family).traps(self.level, self.number)
 
     @property
     def turns(self) -> int:
@@ -91,15 +100,11 @@ class GeneratedTask(Task, frozen=True):
         return found
 
     def depth_of(self, key: Key) -> Depth:
-        """Drawing a task proves it."""
-        return max(Depth)
+        """Drawing a task proves it. Its traps only put names to wrong answers."""
+        return Depth.AGREEMENT if key.record.traps is None and self.mistakes else max(Depth)
 
     def proven(self, key: Key, sandbox: Sandbox, depth: Depth) -> Key:
-        return key
-
-    def needed_tables(self, tables: Collection[str]) -> list[str]:
-        """To name any would be a hint."""
-        return []
+        return with_traps(key, self.on(key), sandbox) if self.depth_of(key) < depth else key
 
     def on(self, key: Key) -> Self:
         return self.model_copy(update={"drawing": key.record.drawing})
@@ -127,5 +132,5 @@ def _source_digest(family: str) -> str:
     shared = Path(__file__).parent
     packages = (f"fiveboro.tasks.families.{family}", *family_named(family).made_with)
     paths = [path for name in packages for path in sorted(Path(str(files(name))).rglob("*.py"))]
-    paths += [shared / "drawing.py", shared / "family.py"]
+    paths += [shared / "drawing.py", shared / "family.py", *sorted(shared.parent.glob("oracle_*.py"))]
     return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()

@@ -43,7 +43,11 @@ Then grade them with `fiveboro grade PATH`.
 
 def briefing(tables: Iterable[Table]) -> str:
     """What comes before any question, for a model with no tools."""
-    return f"{_ROLE}\n\n{handbook()}\n# The schema\n\n```sql\n{schema_sql(tables)}```\n"
+    return briefing_from(handbook(), tables)
+
+
+def briefing_from(rules: str, tables: Iterable[Table]) -> str:
+    return f"{_ROLE}\n\n{rules}\n# The schema\n\n```sql\n{schema_sql(tables)}```\n"
 
 
 def orientation() -> str:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator
 
+from fiveboro.sql.references import tables_named
 from fiveboro.tasks.keys.key import MOST_KEY_ROWS, Key
 from fiveboro.tasks.keys.record import Depth
 from fiveboro.tasks.kinds.kind import Answer, Kind, kind_named
@@ -18,6 +19,11 @@ from fiveboro.warehouse.sandbox.supervisor import Sandbox
 from fiveboro.warehouse.schema import declarations
 from fiveboro.warehouse.storage.store import Store
 from fiveboro.warehouse.timeline import month_end
+
+
+def split_of(name: str) -> Literal["train", "test"]:
+    """About a fifth are held out. It goes by the name alone, so a new task moves no other."""
+    return "train" if hashlib.sha256(name.encode()).digest()[0] % 5 else "test"
 
 
 class Task(Form, frozen=True):
@@ -49,14 +55,19 @@ class Task(Form, frozen=True):
     def proven(self, key: Key, sandbox: Sandbox, depth: Depth) -> Key:
         """The key with the evidence that it lacks for this depth, or the same key if it lacks none."""
 
-    @abstractmethod
     def needed_tables(self, tables: Collection[str]) -> list[str]:
-        """Those of the tables that an answer is expected to read."""
+        """Those of the tables that the gold query reads. With no gold query, to name any would be a hint."""
+        return tables_named(self.gold_sql, tables)
 
     @property
     def gold_sql(self) -> str:
         """A right answer on every warehouse, or "" if there is no such script."""
         return ""
+
+    @property
+    def mistakes(self) -> list[tuple[str, str]]:
+        """The gold query's traps: what each gets wrong, and its script."""
+        return []
 
     @property
     def desk_sql(self) -> str | None:
@@ -88,8 +99,7 @@ class Task(Form, frozen=True):
 
     @property
     def split(self) -> Literal["train", "test"]:
-        """About a fifth of the tasks are held out. It goes by the id alone, so a new task moves no other."""
-        return "train" if hashlib.sha256(self.id.encode()).digest()[0] % 5 else "test"
+        return split_of(self.id)
 
     @property
     def results(self) -> dict[str, Columns]:

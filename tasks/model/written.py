@@ -3,7 +3,6 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -12,7 +11,6 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_v
 
 from fiveboro.runtime.errors import FiveboroError
 from fiveboro.runtime.text import read_text
-from fiveboro.sql.references import tables_named
 from fiveboro.tasks.model.task import Task
 
 _ANY_CASE = BeforeValidator(lambda word: str(word).lower())
@@ -88,6 +86,10 @@ class WrittenTask(Task, frozen=True):
             raise FiveboroError(f"In {self.folder / 'task.toml'}, {error}.") from None
 
     @property
+    def mistakes(self) -> list[tuple[str, str]]:
+        return [(trap.mistake, sql) for trap, sql in zip(self.traps, self.trap_scripts, strict=True)]
+
+    @property
     def desk_sql(self) -> str | None:
         return self._text("desk.sql") if self.desk else None
 
@@ -101,9 +103,6 @@ class WrittenTask(Task, frozen=True):
         paths = [*sorted(self.folder.glob("*.*")), *sorted(Path(__file__).parents[1].glob("oracle_*.py"))]
         contents = (path.name.encode() + b"\0" + path.read_bytes() for path in paths if not path.name.startswith("."))
         return hashlib.sha256(b"\0".join(contents)).hexdigest()
-
-    def needed_tables(self, tables: Collection[str]) -> list[str]:
-        return tables_named(self.gold_sql, tables)
 
     def _text(self, name: str) -> str:
         return read_text(self.folder / name)

@@ -9,12 +9,12 @@ import pytest
 from sqlglot import exp
 
 import fiveboro
-from fiveboro.harness.training.proxy import similarity
 from fiveboro.sql.canonical.lineage import source_node, sources_of, terms
 from fiveboro.sql.canonical.spelling import qualified, script_of
 from fiveboro.sql.columns import pair_columns
-from fiveboro.sql.likeness.normal_form import NormalForm
-from fiveboro.sql.likeness.similarity import Similarity
+from fiveboro.sql.likeness.deeds import deeds_of
+from fiveboro.sql.likeness.normal_form import normal_form, read
+from fiveboro.sql.likeness.requirements import Requirements
 
 CASES = tomllib.loads((Path(__file__).parents[1] / "cases" / "normal_form.toml").read_text())
 SCHEMA = {
@@ -32,7 +32,7 @@ SAMPLE = fiveboro.load_tasks()[3::21]
 
 
 def form(sql):
-    return NormalForm.of(sql, SCHEMA, ["a", "b"], ordered=False)
+    return normal_form(read(sql, SCHEMA), SCHEMA, ["a", "b"], ordered=False)
 
 
 def answer(sql):
@@ -47,17 +47,37 @@ def answer(sql):
 def test_a_pair(kind, name):
     first, second = CASES[kind][name]
     assert (answer(first) == answer(second)) == (kind == "alike")
-    assert (form(first).digest == form(second).digest) == (kind == "alike")
-    assert (Similarity.between(form(first), form(second)).score == 1) == (kind == "alike")
+    assert (form(first) == form(second)) == (kind == "alike")
+
+
+GOLD = "SELECT name, sum(total) FROM orders JOIN stores USING (store) WHERE kind = 'A' AND id > 1 GROUP BY 1"
+
+
+def assessed(sql, *traps):
+    gold, given, *wrong = (deeds_of(read(each, SCHEMA), SCHEMA) for each in (GOLD, sql, *traps))
+    return Requirements(gold, tuple(wrong)).assess(given)
+
+
+def test_requirements_are_met_however_the_steps_are_arranged():
+    stepped = """
+        CREATE TEMP TABLE kept AS SELECT store AS seller, total, kind = 'A' AS is_a FROM orders WHERE id >= 2;
+        WITH sums AS (SELECT seller, sum(total) AS amount FROM kept WHERE is_a GROUP BY ALL)
+        SELECT name, sum(amount) FROM sums JOIN stores ON store = seller GROUP BY name"""
+    assert assessed(stepped).score == assessed(GOLD).score
+    for old, new in (("WHERE is_a", ""), (">= 2", ">= 3"), ("sum(total)", "max(total)"), ("'A'", "'B'")):
+        assert assessed(stepped.replace(old, new)).score < assessed(stepped).score
 
 
 def test_choosing_the_tables_is_scored_apart_from_building_the_query():
-    gold = form("SELECT name, sum(total) FROM orders JOIN stores USING (store) WHERE kind = 'A' AND id > 1 GROUP BY 1")
-    near = "SELECT s.name, sum(o.total) FROM stores s JOIN orders o ON s.store = o.store WHERE 1 < id GROUP BY s.name"
-    found = Similarity.between(gold, form(near))
-    assert (found.tables, found.joins, found.aggregates, found.filters) == (1, 1, 1, pytest.approx(2 / 3))
-    assert Similarity.between(gold, form("SELECT 1, 2 FROM orders, stores")).construction == 0
-    assert Similarity.between(gold, form("SELECT id, item FROM lines")).score == 0
+    found = assessed("SELECT 1, 2 FROM orders, stores")
+    assert (found.tables, found.construction) == (1, 0)
+    assert assessed("SELECT item, item FROM lines").score == 0
+
+
+def test_a_slip_costs_more_if_it_is_a_known_trap():
+    slip = GOLD.replace("kind = 'A' AND", "")
+    assert assessed(slip, slip).score < assessed(slip).score / 2
+    assert assessed(GOLD, slip) == assessed(GOLD)
 
 
 def disguised(sql, schema, rng):
@@ -91,22 +111,9 @@ def disguised(sql, schema, rng):
 
 
 @pytest.mark.parametrize("task", SAMPLE, ids=lambda task: task.id)
-def test_a_gold_query_in_disguise_scores_one_and_its_traps_do_not(task):
-    assert similarity(task, disguised(task.gold_sql, task.schema_on(None), random.Random(task.id))).score == 1
-    assert 0.5 < similarity(task, task.trap_scripts[0]).score < 1
-
-
-@pytest.mark.parametrize(
-    "sql",
-    [
-        "",
-        "I cannot answer that.",
-        "SELECT '\ud800",
-        "SELECT " + "(" * 5_000 + "1" + ")" * 5_000,
-        "SELECT 1" + ", 1" * 100_000,
-        "WITH s0 AS (SELECT 1), " + ", ".join(f"s{n + 1} AS (SELECT *, * FROM s{n})" for n in range(60)) + " FROM s60",
-    ],
-    ids=["nothing", "prose", "broken", "deep", "long", "doubling"],
-)
-def test_what_cannot_be_read_scores_nothing(sql):
-    assert similarity(SAMPLE[0], sql).score == 0
+def test_a_gold_query_in_disguise_has_its_form_and_its_deeds_and_a_trap_has_not(task):
+    schema = task.schema_on(None)
+    scripts = task.gold_sql, disguised(task.gold_sql, schema, random.Random(task.id)), task.trap_scripts[0]
+    gold, disguise, _ = (deeds_of(read(sql, schema), schema) for sql in scripts)
+    forms = [normal_form(read(sql, schema), schema, list(task.columns), task.ordered) for sql in scripts]
+    assert (gold == disguise, forms[0] == forms[1] != forms[2]) == (True, True)

@@ -34,10 +34,10 @@ class KilledError(SqlError):
 
 
 class Child:
-    """`subject` is what it runs, in messages."""
+    """`subject` is what it runs, in messages. With no store, it takes only functions."""
 
     def __init__(
-        self, subject: str, store: Store, limits: Limits, threads: int | None, is_cancelled: Callable[[], bool]
+        self, subject: str, store: Store | None, limits: Limits, threads: int | None, is_cancelled: Callable[[], bool]
     ) -> None:
         self._subject, self._limits, self._idle_memory, self._is_cancelled = subject, limits, 0, is_cancelled
         with NO_FORK:

@@ -37,7 +37,7 @@ def admitted(connection: duckdb.DuckDBPyConnection, sql: str) -> tuple[str, bool
     """The text to run, and whether it leaves the engine as it was, but for the desk. Raises if it may not run."""
     script, types, leaves_nothing = _without_idle_statements(_defused(connection, sql)), [], True
     for statement in connection.extract_statements(script):
-        words = _words(statement.query)
+        words = words_of(statement.query)
         try:
             types.append(statement.type.name)
         except ValueError:  # DuckDB has statements that its Python client has no name for.
@@ -114,7 +114,7 @@ def _without_idle_statements(sql: str) -> str:
     return "".join(text for each in kept for text, _ in each)
 
 
-def _words(sql: str) -> list[str]:
+def words_of(sql: str) -> list[str]:
     return [text.strip() for text, is_code in _pieces(sql) if is_code]
 
 

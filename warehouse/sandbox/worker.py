@@ -17,7 +17,7 @@ def serve(channel: Connection, parent: int, scratch: Path) -> None:
     exit_with_parent(parent, tidy)
     try:
         store, memory, threads = channel.recv()
-        engine = Engine(store, scratch, memory, threads)
+        engine = store and Engine(store, scratch, memory, threads)
         channel.send("started")
         while True:
             try:

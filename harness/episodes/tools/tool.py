@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import ValidationError, create_model
 
@@ -29,6 +29,25 @@ class Tool:
     @property
     def parameters(self) -> list[inspect.Parameter]:
         return list(inspect.signature(self.run).parameters.values())[1:]
+
+    @property
+    def properties(self) -> dict[str, dict[str, str]]:
+        """Each parameter's type in JSON, and its description."""
+        annotated = {each.name: get_args(each.annotation) for each in self.parameters}
+        return {
+            name: {"type": "integer" if kind is int else "string", "description": field.description}
+            for name, (kind, field) in annotated.items()
+        }
+
+    @property
+    def schema(self) -> dict[str, object]:
+        """As OpenAI's chat format has a tool."""
+        required = [each.name for each in self.parameters if each.default is each.empty]
+        parameters = {"type": "object", "properties": self.properties, "required": required}
+        return {
+            "type": "function",
+            "function": {"name": self.name, "description": self.description, "parameters": parameters},
+        }
 
     def checked(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         fields: dict[str, Any] = {

@@ -1,5 +1,6 @@
 """The commands that grade answers which already exist."""
 
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -115,18 +116,18 @@ def score(
     threshold: Annotated[float, Option(min=0, max=1, metavar="X", help="The least score that --against accepts.")] = 1,
     as_json: options.AsJson = False,
 ) -> None:
-    """Score predictions by their likeness to the gold queries, with no warehouse. It is a proxy.
+    """Score predictions by whether they do what a right answer must, with no warehouse. It is a proxy.
 
     Example: fiveboro score answers.jsonl --against runs/mine
     """
     from fiveboro.harness.predictions.files import read_predictions
     from fiveboro.harness.runs.run import Run
-    from fiveboro.harness.training.proxy import Agreement, similarity
-    from fiveboro.report.terminal.likeness import show_agreement, show_similarities
+    from fiveboro.harness.training.proxy import Agreement, Proxy
+    from fiveboro.report.terminal.likeness import show_agreement, show_assessments
 
     tasks = {each.id: each for each in runs.chosen_tasks(task, suite, family, level, count, split)}
     for each in (each for each in tasks.values() if not each.gold_sql):
-        raise UsageError(f"{each.id} has no gold query to be like. `fiveboro grade` scores a generated task.")
+        raise UsageError(f"{each.id} has no gold query: its answer is hidden in the data. `fiveboro grade` scores it.")
     run = Run.load(against) if against else None
     graded = {result.id: result.sql for result in reversed(run.results) if result.sql} if run else {}
     if predictions:
@@ -139,13 +140,14 @@ def score(
         raise FiveboroError(
             f"{against} ran another answer to {task_id}. Leave out {predictions} to score the run's own."
         )
-    found = {task_id: similarity(each, scripts.get(task_id)) for task_id, each in tasks.items()}
-    listed = [{"id": task_id, **asdict(likeness)} for task_id, likeness in found.items()]
-    agreement = run and Agreement.of(run, tasks, threshold)
+    with closing(Proxy()) as proxy:
+        found = {task_id: proxy.assess(each, scripts.get(task_id)) for task_id, each in tasks.items()}
+        agreement = run and Agreement.of(run, tasks, threshold, proxy)
+    listed = [{"id": task_id, **asdict(each)} for task_id, each in found.items()]
     if as_json:
         options.print_json({**asdict(agreement), "scores": listed} if agreement else listed)
         return
-    show_similarities(found, scripts)
+    show_assessments(found, scripts)
     if agreement:
         show_agreement(agreement)
     else:

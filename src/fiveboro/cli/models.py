@@ -153,7 +153,14 @@ def mcp(
 
 def dataset(
     folder: Annotated[Path, Argument(metavar="DIR", help="Where to write train.parquet and test.parquet.")],
+    mode: Annotated[Mode, Option(help="Prompts for one reply, or for an agent with tools.")] = Mode.one_shot,
     needed_tables: NeededTables = False,
+    budget: Annotated[
+        int | None,
+        Option(
+            min=1, metavar="TOKENS", help="Fit each prompt in this: the needed tables among others, and some rules."
+        ),
+    ] = None,
     suite: options.Suite = None,
     family: options.Family = None,
     level: options.Level = None,
@@ -162,13 +169,19 @@ def dataset(
 ) -> None:
     """Export the prompts for TRL or verl, in a fixed train and test split.
 
-    Example: fiveboro dataset data/training --needed-tables
+    Example: fiveboro dataset data/training --family metric --count 5000 --budget 4000
     """
-    from fiveboro.harness.training.dataset import export
+    from fiveboro.harness.training.dataset import VERL_TOOLS, WHAT_FITS, Style, export
 
+    style = Style(mode == Mode.agent, needed_tables, budget)
     chosen = runs.chosen_tasks(None, suite, family, level, count)
-    for path, rows in export(folder, chosen, options.described_tables(warehouse), needed_tables).items():
+    written = export(folder, chosen, options.described_tables(warehouse), style, warehouse)
+    for path, rows in written.items():
         say(f"Wrote {rows} tasks to {path}.")
+    if style.is_agent:
+        say(f"Wrote verl's tools to {folder / VERL_TOOLS}.")
+    if left_out := len(chosen) - sum(written.values()):
+        say(f"Left out {left_out} that do not fit in {budget:,} tokens. {WHAT_FITS}", "yellow")
 
 
 def _mention_missing_python() -> None:

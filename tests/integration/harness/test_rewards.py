@@ -9,7 +9,7 @@ import pytest
 
 import fiveboro
 from fiveboro import FiveboroError
-from fiveboro.harness.training.dataset import export
+from fiveboro.harness.training.dataset import Style, export
 from fiveboro.rewards import Reward, compute_score
 from fiveboro.warehouse.schema import declarations
 
@@ -43,8 +43,27 @@ def test_only_a_right_answer_earns_the_whole_reward(tiny, own_task, gold):
     completions = [gold, f"FROM ({gold}) LIMIT 9", gold.replace("* 2", "* 3"), "SELECT 1"]
     with closing(Reward("both", tiny)) as both, closing(Reward("runtime-free", "nowhere")) as free:
         with_both, without = (reward(completions, completions, task_id=[own_task.name] * 4) for reward in (both, free))
-    assert with_both == [1, 1, without[2] / 2, 0]
+    assert with_both[:2] + with_both[3:] == [1, 1, 0]
+    assert 0.2 < with_both[2] < 0.5
     assert without[0] == 1 > without[1] > without[3] == 0
+
+
+def test_a_hard_coded_result_earns_nothing_on_a_list_of_warehouses(tiny, small, own_task, gold):
+    with fiveboro.open(tiny) as warehouse:
+        rows = warehouse.sql(gold).to_pylist()
+    copied = "VALUES " + ", ".join(str(tuple(row.values())) for row in rows)
+    completions, ids = [gold, copied, gold.replace("* 2", "* 3"), f"{gold} LIMIT 0"], [own_task.name] * 4
+    with closing(Reward("both", tiny)) as one, closing(Reward("both", [tiny, str(small)])) as two:
+        assert one.of(ids, completions)[:2] == [1, 1]
+        assert two.of(ids, completions) == [1, 0, one.of(ids, completions)[2], 0]
+    with pytest.raises(FiveboroError, match="empty"):
+        Reward("both", [])
+
+
+def test_the_rows_that_a_desk_starts_with_earn_nothing(small):
+    tasks = [task for task in fiveboro.load_tasks() if "INSERT" in (task.desk_sql or "").upper()][:3]
+    with closing(Reward("both", small)) as reward:
+        assert reward.of([task.id for task in tasks], ["SELECT 1"] * 3) == [0, 0, 0]
 
 
 @pytest.mark.slow
@@ -79,7 +98,7 @@ def test_rows_of_other_datasets_are_left_out(own_task, gold, caplog):
 
 def test_the_dataset_has_a_fixed_split_and_no_answers(tmp_path):
     tasks = fiveboro.load_tasks()
-    assert list(export(tmp_path, tasks, declarations.tables(), needed_only=True).values()) == [161, 49]
+    assert list(export(tmp_path, tasks, declarations.tables(), Style(needed_tables=True)).values()) == [161, 49]
     rows = {row["task_id"]: row for row in pq.read_table(tmp_path / "test.parquet").to_pylist()}
     for task in (task for task in tasks if task.split == "test"):
         system, user = (turn["content"] for turn in rows[task.id]["prompt"])
@@ -87,4 +106,4 @@ def test_the_dataset_has_a_fixed_split_and_no_answers(tmp_path):
         assert 0 < system.count("CREATE TABLE") < 40
         assert rows[task.id]["reward_model"]["ground_truth"] == task.id
     with pytest.raises(FiveboroError, match="would overwrite"):
-        export(tmp_path, tasks[:1], declarations.tables(), needed_only=True)
+        export(tmp_path, tasks[:1], declarations.tables(), Style(needed_tables=True))

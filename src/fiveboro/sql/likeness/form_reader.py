@@ -1,6 +1,6 @@
 """Walks a qualified script, and gives each query and expression its form."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 
 from sqlglot import exp
 
@@ -21,7 +21,6 @@ _OWN_SCHEMAS = ("", "main", "temp", "warehouse")
 class FormReader:
     def __init__(self, schema: Schema, names_matter: bool) -> None:
         self._schema, self._names_matter = schema, names_matter
-        self.parts: dict[str, set[str]] = defaultdict(set)
 
     def statement(self, node: exp.Expr, steps: Steps) -> Form:
         if not (isinstance(node, exp.Create) and isinstance(node.expression, exp.Query)):
@@ -29,7 +28,7 @@ class FormReader:
         rows = self._query(node.expression, None, steps)
         if not isinstance(node.this, exp.Table) or node.this.db.lower() not in _OWN_SCHEMAS:
             return Form.of("create", [Form.word(rows.names), self._form(node, None, steps)])
-        steps[node.this.name.lower()] = Rows(f"made {len(steps)} {rows.identity}", rows.names, rows.origins)
+        steps[node.this.name.lower()] = Rows(f"made {len(steps)} {rows.identity}", rows.names)
         return Form.of("step", [Form.word(node.kind), Form.word(rows.identity)])
 
     def answer(self, node: exp.Query, steps: Steps, columns: list[str], ordered: bool) -> Form:
@@ -55,14 +54,11 @@ class FormReader:
             return self._select(node, outer, steps)
         scope, inner = Scope(outer), [part for part in (node.this, node.args.get("expression")) if part]
         if not isinstance(node, exp.SetOperation | exp.Subquery):
-            return Rows(self._generic(node, outer, steps, "with_", "alias").exact, [], [])
+            return Rows(self._generic(node, outer, steps, "with_", "alias").exact, [])
         sides = [self._query(side, outer, steps) for side in inner]
         scope.outputs = {name: Form.word(place) for place, name in enumerate(sides[0].names)}
         rest = self._generic(node, scope, steps, "with_", "alias", "this", "expression")
-        origins = [
-            first | last for first, last in zip(sides[0].origins, sides[-1].origins + sides[0].origins, strict=False)
-        ]
-        return Rows(Form.of(rest.exact, (Form.word(side.identity) for side in sides)).exact, sides[0].names, origins)
+        return Rows(Form.of(rest.exact, (Form.word(side.identity) for side in sides)).exact, sides[0].names)
 
     def _with_steps(self, node: exp.Expr, outer: Scope | None, steps: Steps) -> Steps:
         if not (clause := node.args.get("with_")):
@@ -71,12 +67,10 @@ class FormReader:
         for step in clause.expressions:
             if clause.args.get("recursive"):
                 names = [name.lower() for name in step.alias_column_names or step.named_selects]
-                steps[step.alias.lower()] = Rows("itself", names, [frozenset()] * len(names))
+                steps[step.alias.lower()] = Rows("itself", names)
             rows = renamed(self._query(step.this, outer, steps), step)
             keys = [Form.word(rows.names.index(key.name.lower())) for key in step.args.get("key_expressions") or ()]
-            steps[step.alias.lower()] = Rows(
-                Form.of(rows.identity, keys).exact if keys else rows.identity, rows.names, rows.origins
-            )
+            steps[step.alias.lower()] = Rows(Form.of(rows.identity, keys).exact if keys else rows.identity, rows.names)
         return steps
 
     def _select(self, node: exp.Select | exp.Update | exp.Delete, outer: Scope | None, steps: Steps) -> Rows:
@@ -103,13 +97,7 @@ class FormReader:
             if not (commutes and self._is_absorbed(term, "", None, inner, scope)):
                 conditions.append(("", term))
         groups = {id(group): Form.of("equal", group, in_order=False) for group in scope.equals.values()}
-        self.parts["joins"] |= {
-            f"{scope.settled(form).loose} {form.loose}"
-            for group in scope.equals.values()
-            for form in group
-            if form.loose != scope.settled(form).loose
-        }
-        rules = [self._condition(label, term, scope, steps) for label, term in conditions if term != exp.true()]
+        rules = [Form.of(label, [self._form(term, scope, steps)]) for label, term in conditions if term != exp.true()]
 
         if isinstance(node, exp.Select):
             outputs = [self._output(item, scope, steps) for item in items]
@@ -126,7 +114,7 @@ class FormReader:
             Form.word(names if self._names_matter else ()),
             self._generic(node, scope, steps, "with_", "this", "from_", "using", "joins", "where", "expressions"),
         ]
-        return Rows(Form.of("select", whole).exact, names, [output.origins for output in outputs])
+        return Rows(Form.of("select", whole).exact, names)
 
     def _label(
         self, node: exp.Expr, sources: list[exp.Expr], kinds: list[str], commutes: bool, scope: Scope, steps: Steps
@@ -134,7 +122,7 @@ class FormReader:
         """A source is labelled by what it is. Twins are told apart by how they are used, and failing that by order."""
         is_lateral = [len(sources) > 1 and looks_sideways(source, sources) for source in sources]
         found = [
-            Rows("lateral", [name.lower() for name in names_of(source)], [frozenset()] * len(names_of(source)))
+            Rows("lateral", [name.lower() for name in names_of(source)])
             if lateral
             else self._source(source, scope.outer, steps)
             for source, lateral in zip(sources, is_lateral, strict=True)
@@ -160,11 +148,11 @@ class FormReader:
         if isinstance(node, exp.Subquery):
             return renamed(self._query(node, outer, steps), node)
         if not (isinstance(node, exp.Table) and isinstance(node.this, exp.Identifier)):
-            return renamed(Rows(self._generic(node, outer, steps, "alias", "joins").exact, [], []), node)
+            return renamed(Rows(self._generic(node, outer, steps, "alias", "joins").exact, []), node)
         rows = self._table(node, steps)
         if any(value for name, value in node.args.items() if name not in ("this", "db", "catalog", "alias", "joins")):
             extras = self._generic(node, outer, steps, "this", "db", "catalog", "alias", "joins").exact
-            rows = Rows(f"{rows.identity} {extras}", rows.names, rows.origins, rows.is_table)
+            rows = Rows(f"{rows.identity} {extras}", rows.names, rows.is_table)
         return renamed(rows, node)
 
     def _table(self, node: exp.Table, steps: Steps) -> Rows:
@@ -172,9 +160,8 @@ class FormReader:
         if name in steps and schema in ("", "temp"):
             return steps[name]
         names = list(self._schema.get(name, ()))
-        self.parts["tables"].add(name)
         place = name if schema in _OWN_SCHEMAS else f"{schema}.{name}"
-        return Rows(repr(place), names, [frozenset([f"{name}.{column}"]) for column in names], is_table=True)
+        return Rows(repr(place), names, is_table=True)
 
     def _is_absorbed(self, term: exp.Expr, kind: str, joined: exp.Expr | None, inner: set[str], scope: Scope) -> bool:
         """Notes an equality of two columns. If both are of inner sources, the scope now holds all that it says."""
@@ -182,7 +169,6 @@ class FormReader:
         if not all(sides):
             return False
         (left_alias, left), (right_alias, right) = filter(None, sides)
-        self.parts["columns"] |= left.origins | right.origins
         if not kind and {left_alias, right_alias} <= inner and left != right:
             scope.equate(left, right)
             return True
@@ -192,11 +178,6 @@ class FormReader:
                 a.exact: b for alias, a, b in ((left_alias, left, right), (right_alias, right, left)) if alias == own
             }
         return False
-
-    def _condition(self, label: str, term: exp.Expr, scope: Scope, steps: Steps) -> Form:
-        form = self._form(term, scope, steps)
-        self.parts["joins" if label else "filters"].add(form.loose)
-        return Form.of(label, [form])
 
     def _output(self, item: exp.Expr, scope: Scope, steps: Steps) -> Form:
         name = item.alias.lower()
@@ -209,8 +190,7 @@ class FormReader:
     def _form(self, node: exp.Expr, scope: Scope | None, steps: Steps) -> Form:
         match node:
             case exp.Select() | exp.SetOperation() | exp.Subquery() | exp.Update() | exp.Delete():
-                rows = self._query(node, scope, steps)
-                return Form(rows.identity, "query", frozenset().union(*rows.origins))
+                return Form(self._query(node, scope, steps).identity)
             case exp.Column() if isinstance(node.this, exp.Identifier):
                 return self._column(node, scope, steps)
             case exp.Table() if isinstance(node.this, exp.Identifier):
@@ -223,12 +203,7 @@ class FormReader:
                 node.parent, exp.OnConflict | exp.Update
             ):
                 return Form.of(node.key, (self._form(side, scope, steps) for side in (node.left, node.right)), False)
-        form = self._generic(node, scope, self._with_steps(node, scope, steps), "with_")
-        if isinstance(node, exp.AggFunc | exp.Group | exp.Window):
-            self.parts["aggregates"].add(form.loose)
-        if isinstance(node, exp.Having | exp.Qualify):
-            self.parts["filters"].add(form.loose)
-        return form
+        return self._generic(node, scope, self._with_steps(node, scope, steps), "with_")
 
     def _generic(self, node: exp.Expr, scope: Scope | None, steps: Steps, *skipped: str) -> Form:
         parts = []
@@ -249,10 +224,9 @@ class FormReader:
             if not alias and (output := scope.outputs.pop(name, None)):
                 form = scope.outputs[name] = output if isinstance(output, Form) else self._form(output, scope, steps)
             elif found := scope.column(alias, name):
-                self.parts["columns"] |= found.origins
                 form = scope.settled(found)
             else:
                 scope, depth = scope.outer, depth + 1
                 continue
-            return Form("^" * depth + form.exact, form.loose, form.origins)
+            return Form("^" * depth + form.exact)
         return Form.word((alias, name))

@@ -42,8 +42,7 @@ def renamed(rows: Rows, node: exp.Expr) -> Rows:
     """With the column names that an alias gives."""
     if not (given := [name.lower() for name in node.alias_column_names]):
         return rows
-    names = [*given, *rows.names[len(given) :]]
-    return Rows(rows.identity, names, [*rows.origins, *[frozenset[str]()] * len(names)][: len(names)])
+    return Rows(rows.identity, [*given, *rows.names[len(given) :]])
 
 
 def uses_of(query: exp.Expr, source: exp.Expr, rows: Rows) -> Iterator[str]:

@@ -4,7 +4,6 @@ Two scripts with one normal form give the same answer. Two with different forms 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from sqlglot import exp
 
@@ -17,25 +16,23 @@ from fiveboro.sql.likeness.scopes import Form
 _BY_NAME = (exp.Star, exp.Columns, exp.Pivot, exp.Merge, exp.TableColumn, exp.PositionalColumn)
 
 
-@dataclass(frozen=True)
-class NormalForm:
-    """`parts` holds the tables, columns, joins, filters and aggregates, in terms of the tables' own columns."""
+def read(sql: str, schema: Schema) -> list[exp.Expr]:
+    return [respelled(statement) for statement in qualified(sql, schema)]
 
-    digest: str
-    parts: dict[str, set[str]]
 
-    @classmethod
-    def of(cls, sql: str, schema: Schema, columns: Sequence[str], ordered: bool) -> "NormalForm":
-        """`columns` are the key's. Like grading, this pairs the answer's with them by name and then by position."""
-        statements = [respelled(statement) for statement in qualified(sql, schema)]
-        reader, steps = FormReader(schema, any(map(_depends_on_names, statements))), Steps()
-        forms = [reader.statement(statement, steps) for statement in statements[:-1]]
-        for last in statements[-1:]:
-            if isinstance(last, exp.Query) and columns:
-                forms.append(reader.answer(last, steps, list(columns), ordered))
-            else:
-                forms.append(reader.statement(last, steps))
-        return cls(Form.of("script", forms).exact, reader.parts)
+def normal_form(statements: list[exp.Expr], schema: Schema, columns: Sequence[str], ordered: bool) -> str:
+    """A digest. Like grading, it pairs the answer's `columns` with the key's by name and then by position.
+
+    It changes the statements, which are as `read` gives them.
+    """
+    reader, steps = FormReader(schema, any(map(_depends_on_names, statements))), Steps()
+    forms = [reader.statement(statement, steps) for statement in statements[:-1]]
+    for last in statements[-1:]:
+        if isinstance(last, exp.Query) and columns:
+            forms.append(reader.answer(last, steps, list(columns), ordered))
+        else:
+            forms.append(reader.statement(last, steps))
+    return Form.of("script", forms).exact
 
 
 def _depends_on_names(statement: exp.Expr) -> bool:

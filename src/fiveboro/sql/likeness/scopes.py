@@ -9,25 +9,18 @@ from sqlglot import exp
 
 @dataclass(frozen=True)
 class Form:
-    """`exact` is equal only for expressions that mean the same. `loose` forgets the steps between an expression and
-    the tables' columns, which are its `origins`."""
+    """`exact` is equal only for expressions that mean the same."""
 
     exact: str
-    loose: str
-    origins: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, kind: str, parts: Iterable["Form"], in_order: bool = True) -> "Form":
-        parts, arranged = list(parts), list if in_order else sorted
-        return cls(
-            _digest(kind, arranged([part.exact for part in parts])),
-            _digest(kind, arranged([part.loose for part in parts])),
-            frozenset().union(*(part.origins for part in parts)),
-        )
+        texts = [part.exact for part in parts]
+        return cls(_digest(kind, texts if in_order else sorted(texts)))
 
     @classmethod
     def word(cls, text: object) -> "Form":
-        return cls(repr(text), repr(text))
+        return cls(repr(text))
 
 
 def _digest(kind: str, texts: list[str]) -> str:
@@ -40,7 +33,6 @@ class Rows:
 
     identity: str
     names: list[str]
-    origins: list[frozenset[str]]
     is_table: bool = False
 
 
@@ -63,8 +55,7 @@ class Scope:
             return None
         ((label, rows),) = holders
         place = rows.names.index(name) if name in rows.names else None
-        origins = frozenset() if place is None else rows.origins[place]
-        return Form(f"{label}.{repr(name) if place is None or rows.is_table else place}", str(sorted(origins)), origins)
+        return Form(f"{label}.{repr(name) if place is None or rows.is_table else place}")
 
     def equate(self, left: Form, right: Form) -> None:
         merged = list({form: None for side in (left, right) for form in self.equals.get(side.exact, [side])})
@@ -72,9 +63,7 @@ class Scope:
 
     def settled(self, column: Form) -> Form:
         """The same form for all the columns that are equal."""
-        group = self.equals.get(column.exact, [column])
-        first = min(group, key=lambda form: form.loose)
-        return Form(min(form.exact for form in group), first.loose, first.origins)
+        return Form(min(form.exact for form in self.equals.get(column.exact, [column])))
 
     def adds_nothing(self, first: Form, later: Form) -> bool:
         """Whether coalesce(first, later) is `first`, as it is for the keys of a join with USING."""
