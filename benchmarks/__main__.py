@@ -19,6 +19,7 @@ USUAL = {
 }
 PARTS = USUAL | {
     "first-run": first_run.make_grade,
+    "leaks": rewards.leaks,
     "validity": generated.validity,
     "large-verify": partial(at_scale.verify, scale="large"),
     "large-keys": partial(at_scale.keys, scale="large"),

@@ -27,6 +27,7 @@ def making(data: Path) -> Iterator[Figure]:
         "open root_cause": fiveboro.load_tasks(suite="open", family="root_cause")[::2],
         "practice root_cause": fiveboro.load_tasks(family="root_cause", count=15),
         "practice bad_data": fiveboro.load_tasks(family="bad_data", count=15),
+        "practice metric": fiveboro.load_tasks(family="metric", count=100),
     }
     with Sandbox(store, Limits.of(store)) as sandbox:
         make = partial(key_for, sandbox=sandbox, depth=Depth.AGREEMENT)
@@ -36,7 +37,8 @@ def making(data: Path) -> Iterator[Figure]:
             detail = (
                 f"{median(seconds) / core:.1f} times a core key's; the slowest of {len(tasks)}, {max(seconds):.1f} s"
             )
-            yield Figure(f"median seconds to make a task of {suite}", median(seconds), detail, most=3)
+            most = 0.5 if "metric" in suite else 3
+            yield Figure(f"median seconds to make a task of {suite}", median(seconds), detail, most=most)
     shutil.rmtree(store.folder / KEYS)
     seconds_of_core, seconds_of_open = (
         seconds_of(partial(keys_for, fiveboro.load_tasks(suite=suite), store, Limits.of(store), Depth.AGREEMENT))

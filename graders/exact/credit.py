@@ -19,7 +19,7 @@ def share_right(key: pa.Table, answer: pa.Table) -> float:
         return 0
     columns = _f1(given.width, key.num_columns, answer.num_columns)
     labels, figures = _split(expected)
-    if not set(labels) <= set(given.columns):
+    if not set(labels) <= set(given.columns) or (figures and given.columns == labels):
         return 0
     expected, given = (rows.with_columns(repeat=_repeat(labels)) for rows in (expected, given))
     paired = expected.join(given, on=[*labels, "repeat"], nulls_equal=True, suffix="_given")

@@ -35,8 +35,14 @@ def test_a_wrong_shape_earns_part(answer):
 
 @pytest.mark.parametrize(
     "answer",
-    [KEY[:0], pa.table({}), pa.table({name: [0] for name in KEY.column_names}), changed(borough=list("wxyz"))],
-    ids=["no rows", "no columns", "zeros", "other rows"],
+    [
+        KEY[:0],
+        KEY.select(["borough"]),
+        pa.table({}),
+        pa.table({name: [0] for name in KEY.column_names}),
+        changed(borough=list("wxyz")),
+    ],
+    ids=["no rows", "no figures", "no columns", "zeros", "other rows"],
 )
 def test_the_right_names_alone_earn_nothing(answer):
     assert share_right(KEY, answer) == 0

@@ -81,7 +81,7 @@ def test_verls_agent_loop_keeps_rollouts_apart_and_frees_them(small, tmp_path):
     assert asyncio.run(call(first, "submit", table="found"))[1] == 0
     with closing(Reward("execution", small)):
         scores = compute_score(
-            data_sources=[row["data_source"]] * 2 + ["gsm8k"],
+            data_sources=[row["data_source"]] * 2 + ["sums"],
             solution_strs=["Done."] * 3,
             ground_truths=[task.id, task.id, "72"],
             extra_infos=[row["extra_info"] | first.extra_fields, row["extra_info"] | second.extra_fields, None],

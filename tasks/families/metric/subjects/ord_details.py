@@ -35,7 +35,6 @@ LINES = Subject(
     },
     keys=ORDER_KEYS,
     notes={"outcome": "Take the lines as ordered, cancelled orders included."},
-    is_about_orders=True,
     terms=(
         total("units", "t.quantity", "the units ordered | the total quantity", WHOLE),
         dollars("line_amount", _AMOUNT, "the lines' total amount with their options"),

@@ -47,7 +47,7 @@ REFUNDS = Subject(
             rarity=0.06,
         ),
         Dimension(
-            "card_type", "card.card_type", "type of card", "that went to a {} card", ("credit", "debit"), rarity=0.2
+            "card_type", "card.card_type", "type of card", "whose card type is {}", ("credit", "debit"), rarity=0.2
         ),
         SIGNUP_CHANNEL,
     ),
@@ -76,7 +76,7 @@ CARDS = Subject(
             "card_type",
             "t.card_type",
             "type of card | card type",
-            "that are {} cards",
+            "whose card type is {}",
             ("credit", "debit", "premium"),
             rarity=0.1,
         ),
