@@ -3,7 +3,6 @@
 import json
 import re
 import threading
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -30,7 +29,7 @@ _LASTING = re.compile(
 
 @dataclass(frozen=True)
 class Bound:
-    """The last statement's columns, if it is a query. It `is_void` if a step can have no rows on any data."""
+    """The last statement's columns, if it is a query. It `is_void` if a statement can find no rows on any data."""
 
     columns: pa.Schema
     is_void: bool
@@ -100,13 +99,13 @@ def _planned(database: duckdb.DuckDBPyConnection, script: str) -> Bound:
             database.execute(f"{text}\nWITH NO DATA" if _TABLE_FROM_QUERY.match(" ".join(words_of(text))) else text)
             continue
         plan = json.loads(database.execute(f"EXPLAIN (FORMAT JSON) {text}").fetchall()[0][1])
-        is_void |= "EMPTY_RESULT" in _operators(plan)
+        is_void |= any(map(_is_void, plan))
         if statement.type.name == "SELECT":
             columns = database.sql(text).limit(0).to_arrow_table().schema
     return Bound(columns, is_void)
 
 
-def _operators(nodes: list[dict[str, Any]]) -> Iterator[str]:
-    for node in nodes:
-        yield node["name"].strip()
-        yield from _operators(node["children"])
+def _is_void(node: dict[str, Any]) -> bool:
+    """The planner lifts an empty input through joins itself. A common table expression's last child is what uses it."""
+    name, children = node["name"].strip(), node["children"]
+    return name == "EMPTY_RESULT" or ((len(children) == 1 or name == "CTE") and _is_void(children[-1]))

@@ -69,6 +69,10 @@ def test_no_file_is_read_or_written(score, tmp_path):
     assert list(tmp_path.iterdir()) == [given]
 
 
+def test_a_branch_with_no_rows_does_not_doom_a_script(score):
+    assert score(LATE, f"FROM ({LATE.gold_sql}) UNION ALL SELECT 'a', 'b', 1, 1, 1 FROM ord_orders WHERE false") > 0.9
+
+
 def test_steps_may_be_tables_and_are_not_filled(score):
     stepped = f"CREATE TEMP TABLE big AS FROM range(1_000_000_000_000); CREATE TEMP TABLE t AS {LATE.gold_sql}; FROM t"
     assert score(LATE, stepped) > 0.9
