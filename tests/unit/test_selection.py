@@ -11,7 +11,7 @@ OPEN = load_tasks(suite="open")
 
 
 def test_core_is_the_default_and_the_suites_share_no_task():
-    practice = load_tasks(suite="practice", count=600)
+    practice = load_tasks(suite="practice", count=700)
     assert {task.suite for task in load_tasks()} == {"core"}
     assert ({task.suite for task in practice}, {(task.suite, task.split) for task in OPEN}) == (
         {"practice"},
@@ -35,7 +35,9 @@ def test_every_family_has_five_levels_and_short_questions():
     assert all(list(family_named(name).levels)[:5] == [1, 2, 3, 4, 5] for name in family_names())
     for task in load_tasks(suite="practice", count=900):
         # A simulated task must also state its objective, every cost, and what its futures assume.
-        assert len(task.question.split()) < (260 if task.desk else 140), task.id
+        # A dashboard is several questions, one to a line.
+        longest = 260 if task.desk else max(140, 60 + 30 * task.question.count("\n- `"))
+        assert len(task.question.split()) < longest, task.id
     assert [task.id for task in OPEN for name in declarations.tables() if name in task.question] == []
 
 
