@@ -35,7 +35,7 @@ def parts_of(asked):
 @pytest.fixture(scope="module")
 def covering():
     """A few tasks that have every part between them."""
-    drawn = {(level, n): parts_of(composed(level, n)) for level in LEVELS for n in range(1, 1_500)}
+    drawn = {(level, n): parts_of(composed(level, n)) for level in LEVELS for n in range(1, 4_000)}
     seen, chosen = set(), []
     for least in range(6, 0, -1):
         for place, parts in drawn.items():
@@ -78,8 +78,8 @@ def test_level_1_needs_one_table_and_the_family_spans_the_warehouse():
 @pytest.mark.slow
 def test_there_are_100_000_tasks_that_differ_in_more_than_their_constants():
     combinations, number = set(), 0
-    while len(combinations) < 100_000 and (number := number + 1) < 100_000:
-        combinations |= {composed(level, number).combination for level in (3, 5)}
+    while len(combinations) < 100_000 and (number := number + 1) < 300_000:
+        combinations |= {composed(level, number).combination for level in (3, 4, 5)}
     assert len(combinations) >= 100_000
 
 

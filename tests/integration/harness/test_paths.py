@@ -102,4 +102,5 @@ def test_the_proxy_is_measured_against_execution(cli, small, tmp_path):
     found = json.loads(cli("score", "a.json", "--against", "run", "--json").stdout)
     assert (found["answers"], found["false_accepts"], found["false_rejects"]) == (3, [], [reworded.id])
     assert [each["id"] for each in found["scores"] if each["canonical_match"]] == [same.id]
-    assert f"False accepts: 1. {trapped.id}" in cli("score", "--against", "run", "--threshold", "0.5").stdout
+    assert f"False accepts: 1. {trapped.id}" in cli("score", "--against", "run", "--threshold", "0.1").stdout
+    assert "False accepts: 0" in cli("score", "--against", "run", "--threshold", "0.5").stdout

@@ -45,7 +45,7 @@ class Requirements:
     def assess(self, given: Counter[Deed]) -> Assessment:
         asked = {part: [deed for deed in self.gold if deed.part == part] for part in _WEIGHTS}
         met = {part: self._share(deeds, given) for part, deeds in asked.items() if deeds}
-        overall = fmean(met.values(), [_WEIGHTS[part] for part in met]) if met else 0
+        overall = fmean(met.values(), [_WEIGHTS[part] for part in met]) if met.get("tables") else 0
         strays = sum(_worth(times) for deed, times in (given - self.gold).items() if _is_doubtful(deed))
         avoided = prod(_FALLEN_INTO_TRAP ** self._depth_in(trap, given) for trap in self.traps)
         score = _BEST_WITHOUT_A_MATCH * overall * _STRAY**strays * avoided
