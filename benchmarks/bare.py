@@ -24,7 +24,7 @@ def bare_seconds(store: Store, scripts: Iterable[tuple[Task, str]]) -> Iterator[
                 database.execute(f"CREATE VIEW {table.name} AS {rows_as_of(store, table, as_of)}")
             for task, sql in group:
                 with database.cursor() as cursor:
-                    cursor.execute(f"ATTACH ':memory:' AS desk; {task.request('').desk or ''}")
+                    cursor.execute(f"ATTACH ':memory:' AS desk; {task.desk_sql or ''}")
                     yield task.id, seconds_of(partial(_fetch, cursor, sql))
                     cursor.execute("DETACH desk")
 
