@@ -113,7 +113,7 @@ def _make(
     site: Site, wanted: Sequence[str], made: Collection[str], kept: Collection[str], chunk: Chunk | None, part: int
 ) -> Receipt:
     receipt, number = Receipt(), chunk.number if chunk else None
-    given, writer = {"size": site.size, "chunk": chunk}, Writer(site.folder, part, site.size.group_rows)
+    given, writer = {"size": site.size, "chunk": chunk}, Writer(site.folder, part, site.size)
     for name, frame in produce(wanted, made, site.seed, given, lambda name: site.load(name, number)):
         if name in kept:
             site.save(name, frame, number)

@@ -16,10 +16,12 @@ _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_
 # By default each allocator soon hands freed arrays back to the system, and a third of the time goes on page faults.
 _REUSE_MEMORY = {
     "POLARS_THP": "1",
-    "_RJEM_MALLOC_CONF": "dirty_decay_ms:5000,muzzy_decay_ms:0",
+    "_RJEM_MALLOC_CONF": "dirty_decay_ms:30000,muzzy_decay_ms:0,oversize_threshold:0,narenas:1",
     "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "MALLOC_ARENA_MAX": "1",
     "MALLOC_MMAP_THRESHOLD_": str(2**25),
-    "MALLOC_TRIM_THRESHOLD_": str(2**28),
+    "MALLOC_TRIM_THRESHOLD_": str(2**29),
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
     # loky would take that memory for a leak, and restart the worker.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
 }

@@ -7,7 +7,7 @@ from fiveboro.generator.days.crawlers import metered_crawls, price_watches
 from fiveboro.generator.engine.clock import HOUR, MINUTE, instant_at
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, in_force, joined, repeated, stack, totals
+from fiveboro.generator.engine.frames import Frame, attach, enum_of, in_force, joined, repeated, stack, totals
 from fiveboro.generator.engine.ordering import count_up_to, ordered
 from fiveboro.generator.engine.plan import Chunk, Size
 from fiveboro.generator.world.app_clients import NETWORK, USUAL_ERROR_BPS, bot_count
@@ -19,6 +19,7 @@ _SECOND_VISITS, _BROWSERS, _VISITORS, _BOTS = 0.45, 0.9, 0.39, 0.1
 _VISITS_IN_A_DAY = {1: 960, 2: 20, 3: 8, 4: 5, 5: 4, 6: 3}
 # By platform id: iOS users are the least given to looking without buying.
 _IDLENESS = {1: 0.68, 2: 0.88, 3: 1.0}
+_ENTRIES = {"direct": 82, "search_engine": 11, "shared_link": 7}
 _QUIET_SECONDS = 5 * MINUTE
 
 
@@ -123,17 +124,21 @@ def idle_visits(
 @fact
 def app_visits(ordering_visits: Frame, idle_visits: Frame, app_clients: Frame, chunk: Chunk, dice: Dice) -> Frame:
     """An idle session that would run into another on the same device never starts."""
-    frame = ordered(stack(ordering_visits, idle_visits), col.client_id * 2**32 + col.started_at)
+    frame = stack(ordering_visits, idle_visits).rechunk()
     ends = col.placed_at.fill_null(col.started_at + col.looks * col.pace + col.filling) + _QUIET_SECONDS
-    overlaps_next = ((col.client_id == col.client_id.shift(-1)) & (ends > col.started_at.shift(-1))).fill_null(False)
-    frame = frame.filter(col.order_id.is_not_null() | ~(overlaps_next | overlaps_next.shift(fill_value=False)))
-    frame = chunk.numbered(frame, "session_id", "started_at")
+    spans = frame.select("client_id", "started_at", ends=ends, buys=col.order_id.is_not_null()).with_row_index("row")
+    spans = ordered(spans, "client_id", "started_at")
+    overlaps_next = ((col.client_id == col.client_id.shift(-1)) & (col.ends > col.started_at.shift(-1))).fill_null(
+        False
+    )
+    spans = spans.filter(col.buys | ~(overlaps_next | overlaps_next.shift(fill_value=False)))
+    frame = chunk.numbered(frame[ordered(spans.select("row", "started_at"), "started_at")["row"]], "session_id")
     traits = ("account_id", "device_id", "visitor_id", "platform", "network", "ip_city", "is_bot", "skew_ms")
     frame = attach(frame, app_clients, "client_id", *traits)
     is_out = (col.platform != "web") & (col.network == "broadband") & dice.by("session_id").chance("out", 0.4)
     return frame.with_columns(
         network=when(is_out).then(lit("mobile", NETWORK)).otherwise("network"),
-        entry=dice.by("session_id").choice("entry", {"direct": 82, "search_engine": 11, "shared_link": 7}),
+        entry=dice.by("session_id").choice("entry", _ENTRIES, enum_of(_ENTRIES)),
     )
 
 

@@ -6,12 +6,13 @@ from polars import col, lit, when
 from fiveboro.generator.days.app_visits import error_bps
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, in_force, repeated, stack
+from fiveboro.generator.engine.frames import Frame, attach, enum_of, in_force, repeated, stack
 from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.engine.plan import Chunk
 from fiveboro.generator.world.menus import COURSES
 
 _ERRORS = {"network_timeout": 5, "address_lookup_failed": 3, "cart_sync_failed": 2}
+_ERROR = enum_of(_ERRORS)
 # An order has fewer lines than this, so each finds its turn before the checkout.
 _TURNS = 8
 
@@ -27,7 +28,7 @@ def shopping_carts(looks: Frame, app_visits: Frame, checkout_faults: Frame, chun
     goes_on = col.is_goal | roll.chance("goes on", 0.3)
     fails = col.is_goal | (col.account_id.is_not_null() & roll.chance("fails", error_bps(checkout_faults) / 10_000))
     is_the_bug = roll.chance("bug", 1 - checkout_faults["usual_error_bps"].item() / error_bps(checkout_faults))
-    error = when(is_the_bug).then(lit("cart_sync_failed")).otherwise(roll.choice("error", _ERRORS))
+    error = when(is_the_bug).then(lit("cart_sync_failed", _ERROR)).otherwise(roll.choice("error", _ERRORS, _ERROR))
     frame = frame.with_columns(
         checkout_at=when(goes_on).then(col.created_at + col.filling),
         error_code=when(col.order_id.is_null() & goes_on & fails).then(error),

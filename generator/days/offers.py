@@ -7,7 +7,7 @@ from fiveboro.generator.days.shifts import dispatch_area
 from fiveboro.generator.engine.clock import MINUTE
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, joined, numbered, repeated, stack
+from fiveboro.generator.engine.frames import Frame, attach, enum_of, joined, numbered, repeated, stack
 from fiveboro.generator.engine.ordering import count_up_to, ordered
 from fiveboro.generator.engine.plan import Chunk, Size
 
@@ -17,6 +17,7 @@ _MOST_REFUSALS = 3
 # A courier this near the end of a trip is asked about the next.
 _NEARLY_DONE = 5 * MINUTE
 _CANDIDATES = 6
+_RESPONSE = enum_of(["accepted", "declined", "expired"])
 _OFFER = ("delivery_id", "delivery_count", "distance_m", "day")
 
 
@@ -92,7 +93,7 @@ def refusals(
         *_OFFER,
         "offered_at",
         courier_id="asked_id",
-        response=when(is_ignored).then(lit("expired")).otherwise(lit("declined")),
+        response=when(is_ignored).then(lit("expired", _RESPONSE)).otherwise(lit("declined", _RESPONSE)),
         responded_at=col.offered_at + when(is_ignored).then(OFFER_SECONDS).otherwise(roll.between("read", 2, 18)),
     )
 
@@ -127,5 +128,5 @@ def trip_offers(offered_trips: Frame, refusals: Frame, reassignments: Frame, chu
     given_back = reassignments.select(
         *_OFFER, courier_id="from_courier_id", offered_at="from_at", responded_at=col.from_at + reading
     )
-    accepted = stack(taken, given_back).with_columns(response=lit("accepted"))
+    accepted = stack(taken, given_back).with_columns(response=lit("accepted", _RESPONSE))
     return chunk.numbered(stack(accepted, refusals), "offer_id", "offered_at", "delivery_id")

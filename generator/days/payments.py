@@ -7,7 +7,7 @@ from fiveboro.generator.days.subscriptions import CAPTURE_SECONDS
 from fiveboro.generator.engine.clock import DAY, HOUR, MINUTE
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, joined, repeated, share, stack
+from fiveboro.generator.engine.frames import Frame, attach, enum_of, joined, repeated, share, stack
 from fiveboro.generator.engine.plan import Chunk
 from fiveboro.generator.world.manners import with_manners
 from fiveboro.generator.world.processors import CURRENT, LEGACY, MIGRATION_ENDS, MIGRATION_STARTS
@@ -16,6 +16,10 @@ _DECLINES = {"insufficient_funds": 38, "do_not_honor": 30, "network_timeout": 26
 _SUSPICIOUS_DECLINES = {"insufficient_funds": 20, "do_not_honor": 40, "suspected_fraud": 40}
 _SECONDS_BETWEEN_TRIES = 5
 _TABLES = {"authorization": "pay_attempts", "capture": "pay_captures", "void": "pay_voids", "refund": "pay_refunds"}
+SOURCE_TABLE = enum_of([*_TABLES.values(), "pay_legacy_transactions", "pay_dispute_events"])
+_SOURCE = enum_of(["order", "tip_change", "gift_card", "subscription"])
+_TENDER = enum_of(["card", "wallet", "gift_card", "corporate"])
+KIND = enum_of([*_TABLES, "chargeback", "chargeback_reversal"])
 
 
 @fact
@@ -38,7 +42,7 @@ def intents(
         "is_cancelled",
         "method_id",
         "^(card|wallet|gift|corporate)_cents$",
-        source_type=lit("order"),
+        source_type=lit("order", _SOURCE),
         source_id="order_id",
         created_at="placed_at",
         due_at=col.completed_at.fill_null(col.cancelled_at) + dice.by("order_key").between("capture", 5, 2 * MINUTE),
@@ -51,7 +55,7 @@ def intents(
             "method_id",
             "day",
             "order_id",
-            source_type=lit("tip_change"),
+            source_type=lit("tip_change", _SOURCE),
             source_id="tip_change_id",
             amount_cents="change_cents",
             created_at="changed_at",
@@ -60,7 +64,7 @@ def intents(
             "account_id",
             "method_id",
             "day",
-            source_type=lit("gift_card"),
+            source_type=lit("gift_card", _SOURCE),
             source_id="gift_card_id",
             amount_cents="face_cents",
             created_at="sold_at",
@@ -70,24 +74,25 @@ def intents(
             "method_id",
             "day",
             "amount_cents",
-            source_type=lit("subscription"),
+            source_type=lit("subscription", _SOURCE),
             source_id="billing_attempt_id",
             created_at="attempted_at",
             is_refused=~col.is_paid,
         ),
     )
-    frame = stack(
-        for_orders.with_columns(tender=lit("card"), amount_cents="card_cents"),
-        for_orders.with_columns(tender=lit("wallet"), amount_cents="wallet_cents", method_id=None),
-        for_orders.with_columns(tender=lit("gift_card"), amount_cents="gift_cents", method_id=None),
-        for_orders.with_columns(tender=lit("corporate"), amount_cents="corporate_cents", method_id=None),
+    tenders = (
+        for_orders.with_columns(tender=lit("card", _TENDER), amount_cents="card_cents"),
+        for_orders.with_columns(tender=lit("wallet", _TENDER), amount_cents="wallet_cents", method_id=None),
+        for_orders.with_columns(tender=lit("gift_card", _TENDER), amount_cents="gift_cents", method_id=None),
+        for_orders.with_columns(tender=lit("corporate", _TENDER), amount_cents="corporate_cents", method_id=None),
         at_once.with_columns(
             col.is_refused.fill_null(False),
-            tender=lit("card"),
+            tender=lit("card", _TENDER),
             due_at=col.created_at + CAPTURE_SECONDS,
             is_cancelled=False,
         ),
-    ).filter(col.amount_cents > 0)
+    )
+    frame = stack(*(tender.filter(col.amount_cents > 0) for tender in tenders))
     moved_on = dice.by("account_id").between("migrated", MIGRATION_STARTS, MIGRATION_ENDS)
     processor = when(col.day >= moved_on).then(CURRENT).otherwise(LEGACY).cast(pl.Int64)
     frame = attach(frame, cards, "method_id", "card_type").with_columns(
@@ -138,7 +143,7 @@ def card_transactions(intents: Frame, refunds: Frame, manners: Frame, chunk: Chu
     attempts = attempts.select(
         "intent_id",
         "amount_cents",
-        kind=lit("authorization"),
+        kind=lit("authorization", KIND),
         attempt_number=col.attempt + 1,
         result=when(col.attempt == col.declines)
         .then(lit("approved"))
@@ -150,15 +155,15 @@ def card_transactions(intents: Frame, refunds: Frame, manners: Frame, chunk: Chu
     settled = paid_by_card.filter(~col.is_refused).select(
         "intent_id",
         "amount_cents",
-        kind=when(col.is_cancelled).then(lit("void")).otherwise(lit("capture")),
+        kind=when(col.is_cancelled).then(lit("void", KIND)).otherwise(lit("capture", KIND)),
         at="due_at",
     )
-    frame = stack(attempts, settled, refunds.drop("order_id").with_columns(kind=lit("refund")))
+    frame = stack(attempts, settled, refunds.drop("order_id").with_columns(kind=lit("refund", KIND)))
     frame = attach(frame, intents, "intent_id", "processor_id", "card_type", "account_id", "order_id", "source_type")
     frame = chunk.numbered(frame, "transaction_id", "at", "intent_id", "kind", "reason").with_columns(
         col.result.fill_null("approved"),
         source_table=when(col.processor_id == LEGACY)
-        .then(lit("pay_legacy_transactions"))
-        .otherwise(col.kind.replace_strict(_TABLES)),
+        .then(lit("pay_legacy_transactions", SOURCE_TABLE))
+        .otherwise(col.kind.replace_strict(_TABLES, return_dtype=SOURCE_TABLE)),
     )
     return frame.with_columns(row_id=pl.int_range(pl.len()).over("source_table") + chunk.first_id)

@@ -3,6 +3,7 @@
 import polars as pl
 from polars import col, lit, when
 
+from fiveboro.generator.days.payments import KIND, SOURCE_TABLE
 from fiveboro.generator.engine.clock import DAY, FIRST_DAY, HOUR
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact, summary
@@ -21,15 +22,15 @@ def movements(
     cards = card_transactions.select(
         "processor_id", "source_table", "row_id", "at", "amount_cents", "kind", "card_type"
     )
-    disputes = dispute_events.with_columns(source_table=lit("pay_dispute_events"), row_id="event_id")
+    disputes = dispute_events.with_columns(source_table=lit("pay_dispute_events", SOURCE_TABLE), row_id="event_id")
     disputes = attach(disputes, processors, "processor_id", "dispute_fee_cents")
     frame = stack(
         _with_fees(cards.filter(kind="capture"), fee_rates, dice),
         cards.filter(kind="refund").with_columns(-col.amount_cents),
         disputes.filter(status="opened").with_columns(
-            -col.amount_cents, kind=lit("chargeback"), fee_cents="dispute_fee_cents"
+            -col.amount_cents, kind=lit("chargeback", KIND), fee_cents="dispute_fee_cents"
         ),
-        disputes.filter(status="won").with_columns(kind=lit("chargeback_reversal")),
+        disputes.filter(status="won").with_columns(kind=lit("chargeback_reversal", KIND)),
     )
     batch_day = col.at // DAY
     frame = frame.with_columns(

@@ -9,9 +9,9 @@ from fiveboro.generator.days.riding import ridden, spare_seconds, with_pace
 from fiveboro.generator.engine.clock import HOUR, MINUTE
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, joined, stack
+from fiveboro.generator.engine.frames import Frame, attach, enum_of, joined, stack
 from fiveboro.generator.engine.ordering import ordered
-from fiveboro.generator.engine.plan import SCALES, Chunk, Size
+from fiveboro.generator.engine.plan import Chunk, Size
 from fiveboro.generator.world.calendar import PAY_RISE_DAY
 from fiveboro.generator.world.manners import with_manners
 
@@ -25,7 +25,7 @@ _ORDERS_PER_WORKER_WEEK = 45
 
 def dispatch_area(size: Size) -> pl.Expr:
     """Where a courier stays for a day. Only a busy city has enough work to keep one in a neighbourhood."""
-    return col.neighborhood_id if size.orders >= SCALES["large"] else col.borough_id
+    return col.neighborhood_id if size.is_large else col.borough_id
 
 
 @fact
@@ -45,11 +45,11 @@ def chained_trips(timed_trips: Frame, size: Size, dice: Dice) -> Frame:
     since_start = col.accepted_at - col.accepted_at.min().over("chain")
     frame = attach(frame, frame.select("order_key", chain="trip_id"), "chain", chain_key="order_key")
     frame = frame.with_columns(stint=since_start // dice.by("chain_key").between("stamina", 8 * HOUR, 13 * HOUR))
-    frame = ordered(frame.with_columns(workday=col.trip_id.min().over("chain", "stint")), "workday", "trip_id")
+    frame = frame.with_columns(workday=col.trip_id.min().over("chain", "stint"))
+    turns = ordered(frame.select("workday", "trip_id", "online_at", "free_at"), "workday", "trip_id")
     carries_on = (col.workday == col.workday.shift()) & (col.online_at - col.free_at.shift() <= _LONGEST_PAUSE)
-    return ordered(
-        frame.with_columns(lead_trip_id=when(carries_on).then(None).otherwise("trip_id").forward_fill()), "trip_id"
-    )
+    leads = turns.select("trip_id", lead_trip_id=when(carries_on).then(None).otherwise("trip_id").forward_fill())
+    return joined(frame, leads, "trip_id")
 
 
 def _predecessors(trips: Frame) -> Frame:
@@ -165,7 +165,10 @@ def shift_segments(trips: Frame, chunk: Chunk) -> Frame:
         ("on_call", "ended_at", "idle_until"),
         ("paused", "idle_until", "back_at"),
     )
-    segments = stack(
-        *(frame.select(*shared, state=pl.lit(state), started_at=start, ended_at=end) for state, start, end in spans)
+    states = enum_of(state for state, _, _ in spans)
+    kinds = (
+        frame.select(*shared, state=pl.lit(state, states), started_at=start, ended_at=end)
+        for state, start, end in spans
     )
-    return chunk.numbered(segments.filter(col.ended_at > col.started_at), "segment_id", "started_at", "shift_id")
+    segments = stack(*(kind.filter(col.ended_at > col.started_at) for kind in kinds))
+    return chunk.numbered(segments, "segment_id", "started_at", "shift_id")

@@ -62,7 +62,7 @@ def store_payables(store_sales: Frame, refund_splits: Frame, chunk: Chunk) -> Fr
         amount_cents=-col.removed_cents,
         recorded_at="at",
     )
-    frame = stack(*entries, removed).filter(col.amount_cents != 0)
+    frame = stack(*(entry.filter(col.amount_cents != 0) for entry in (*entries, removed)))
     place = (col.recorded_at * chunk.orders + col.order_id - chunk.first_order_id) * 8 + col.entry_type.to_physical()
     return chunk.numbered(frame, "payable_id", place)
 

@@ -100,10 +100,10 @@ class Dice:
         """A skewed whole number, such as a duration in seconds."""
         return self.skewed(purpose, median, spread).cast(pl.Int64)
 
-    def choice(self, purpose: str, weights: Mapping[Any, float]) -> pl.Expr:
+    def choice(self, purpose: str, weights: Mapping[Any, float], dtype: pl.DataType | None = None) -> pl.Expr:
         bounds = np.cumsum(list(weights.values())) / sum(weights.values())
         position = self._draw(purpose, lambda bits: _passed(bounds[:-1], _uniform(bits)), pl.UInt32)
-        return pl.lit(pl.Series(list(weights))).gather(position)
+        return pl.lit(pl.Series(list(weights), dtype=dtype)).gather(position)
 
     def pick(self, purpose: str, pool: Sequence[Any] | pl.Series) -> pl.Expr:
         return pl.lit(pl.Series(pool)).gather(self.between(purpose, 0, len(pool) - 1))

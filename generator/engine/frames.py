@@ -1,6 +1,6 @@
 """The few frame operations that every fact and projection shares. Unless one says so, it keeps the order of rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,16 @@ def literal(columns: str, rows: Sequence[Sequence[Any]]) -> Frame:
 def dated(columns: str, rows: Sequence[Sequence[Any]], day: str = "day") -> Frame:
     """A literal frame whose column `day` is written as ISO dates."""
     return literal(columns, rows).with_columns(pl.col(day).str.to_date("%Y-%m-%d").cast(pl.Int64))
+
+
+def enum_of(words: Iterable[str]) -> pl.Enum:
+    """A type that sorts as the words do. A long column of it takes a sixteenth of the room and time of text."""
+    return pl.Enum(sorted(set(words)))
+
+
+def coded(frame: Frame, *columns: str) -> Frame:
+    """Makes enums of some text in a small frame, before many rows take it."""
+    return frame.with_columns(frame[name].cast(enum_of(frame[name].drop_nulls())) for name in columns)
 
 
 def counting(name: str, first: int, last: int) -> Frame:

@@ -13,8 +13,8 @@ def ordered(frame: pl.DataFrame, *keys: str | pl.Expr) -> pl.DataFrame:
     """Sorts, with NULL first. Rows that tie keep their order."""
     if len(frame) > _FEW_ROWS:
         columns = [frame[key] if isinstance(key, str) else frame.select(key).to_series() for key in keys]
-        if all(column.dtype.is_integer() or column.dtype == pl.Boolean for column in columns):
-            return frame[pl.Series(order_of(list(map(_whole, columns))), dtype=pl.UInt32)]
+        if not any(column.dtype.is_float() for column in columns):
+            return frame.rechunk()[pl.Series(order_of(list(map(_whole, columns))), dtype=pl.UInt32)]
     return frame.sort(keys, maintain_order=True)
 
 
@@ -51,7 +51,9 @@ def count_up_to(rising: pl.Series, limits: pl.Series) -> pl.Series:
 
 
 def _whole(column: pl.Series) -> NDArray[np.int64]:
-    column = column.cast(pl.Int64)
+    if column.dtype == pl.String:
+        column = column.cast(pl.Enum(column.unique().drop_nulls().sort()))
+    column = column.to_physical().cast(pl.Int64)
     if column.has_nulls():
         column = column.fill_null(column.drop_nulls().to_numpy().min(initial=2**62) - 1)
     return column.to_numpy()

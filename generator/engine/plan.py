@@ -40,6 +40,10 @@ class Size:
         return next((name for name, orders in SCALES.items() if orders == self.orders), None)
 
     @property
+    def is_large(self) -> bool:
+        return self.orders >= SCALES["large"]
+
+    @property
     def accounts(self) -> int:
         return max(1_500, self.orders // 15)
 
@@ -50,7 +54,7 @@ class Size:
 
     @property
     def zones_per_neighborhood(self) -> int:
-        return 4 if self.orders >= SCALES["large"] else 2
+        return 4 if self.is_large else 2
 
     @property
     def first_closing_id(self) -> int:
@@ -60,7 +64,7 @@ class Size:
     @property
     def group_rows(self) -> int:
         """A row group holds a few days of the largest tables at most. Larger ones share their dictionaries better."""
-        return 122_880 * (8 if self.orders >= SCALES["large"] else 2)
+        return 122_880 * (8 if self.is_large else 2)
 
     @property
     def bytes_on_disk(self) -> int:

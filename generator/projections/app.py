@@ -96,7 +96,7 @@ def app_events(
         received_at=col.at + 1 + is_late * (col.luck // 4),
     )
     repeats = events.filter("is_repeated").with_columns(col.received_at + 1 + col.client_time_ms % 90)
-    return chunk.numbered(pl.concat([events, repeats]), "event_id", "received_at")
+    return chunk.numbered(pl.concat([events, repeats]).drop("is_repeated"), "event_id", "received_at")
 
 
 def _either(condition: pl.Expr, if_false: str, if_true: str) -> pl.Expr:

@@ -6,9 +6,10 @@ from polars import col, lit, when
 from fiveboro.generator.days.offers import OFFER_SECONDS
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import projection
-from fiveboro.generator.engine.frames import Frame, stack
+from fiveboro.generator.engine.frames import Frame, enum_of, stack
 from fiveboro.generator.engine.plan import Chunk
 
+_STOP = enum_of(["pickup", "dropoff"])
 _EVENTS = {
     "assigned": "accepted_at",
     "arrived_at_store": "arrived_at",
@@ -41,13 +42,15 @@ def dsp_surge_windows(surge_windows: Frame) -> Frame:
 
 @projection
 def dsp_trip_stops(delivery_requests: Frame, chunk: Chunk) -> Frame:
-    carried = delivery_requests.drop_nulls("trip_id")
+    carried = delivery_requests.select(
+        *("trip_id", "delivery_id", "accepted_at", "drop_position", "is_batch"), "^.*(zone_id|latitude|longitude)$"
+    ).drop_nulls("trip_id")
     shared = ("trip_id", "delivery_id", col.accepted_at.alias("planned_at"))
     pickups = carried.select(
         *shared,
         "zone_id",
         stop_number="drop_position",
-        stop_type=lit("pickup"),
+        stop_type=lit("pickup", _STOP),
         latitude="store_latitude",
         longitude="store_longitude",
     )
@@ -57,7 +60,7 @@ def dsp_trip_stops(delivery_requests: Frame, chunk: Chunk) -> Frame:
         "longitude",
         zone_id="dropoff_zone_id",
         stop_number=col.drop_position + 1 + col.is_batch,
-        stop_type=lit("dropoff"),
+        stop_type=lit("dropoff", _STOP),
     )
     return chunk.numbered(stack(pickups, dropoffs), "stop_id", col.trip_id * 8 + col.stop_number)
 

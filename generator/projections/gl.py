@@ -4,7 +4,7 @@ import polars as pl
 from polars import col, lit, when
 
 from fiveboro.generator.engine.facts import projection
-from fiveboro.generator.engine.frames import Frame, attach, numbered, stack
+from fiveboro.generator.engine.frames import Frame, attach, coded, numbered, stack
 from fiveboro.generator.world.chart import CONTROL_ACCOUNTS, COST_CENTERS, PRODUCT_LINES, with_segments
 
 
@@ -44,8 +44,9 @@ def gl_subledger_events__close(close_postings: Frame, posting_rules: Frame) -> F
 
 
 def _events(postings: Frame, posting_rules: Frame) -> Frame:
+    kind = "event_type", "source_table"
     firsts = postings.select("event_id", "source_id", "rule_id", "nth", accounting_date="day", occurred_at="at")
-    return attach(firsts.filter(nth=0), posting_rules, "rule_id", "event_type", "source_table")
+    return attach(firsts.filter(nth=0), coded(posting_rules, *kind), "rule_id", *kind)
 
 
 @projection

@@ -6,12 +6,13 @@ from fiveboro.generator.days.quotes import CHARGES
 from fiveboro.generator.engine.clock import business_day
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import projection
-from fiveboro.generator.engine.frames import Frame, joined, place_in, stack
+from fiveboro.generator.engine.frames import Frame, enum_of, joined, place_in, stack
 from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.engine.plan import Chunk
 from fiveboro.generator.world.codes import code_for
 
-FULFILLMENT = when(col.is_pickup).then(lit("pickup")).otherwise(lit("delivery"))
+_WAY = enum_of(["pickup", "delivery"])
+FULFILLMENT = when(col.is_pickup).then(lit("pickup", _WAY)).otherwise(lit("delivery", _WAY))
 
 
 @projection
@@ -40,7 +41,9 @@ def ord_status_events(orders: Frame, chunk: Chunk, dice: Dice) -> Frame:
     statuses = ("placed", "confirmed", "ready", "picked_up", "delivered", "collected", "cancelled")
     events = stack(
         *(
-            orders.select("order_id", step=step, status=lit(status), occurred_at=f"{status}_at").drop_nulls()
+            orders.select(
+                "order_id", step=step, status=lit(status, enum_of(statuses)), occurred_at=f"{status}_at"
+            ).drop_nulls()
             for step, status in enumerate(statuses)
         )
     )
@@ -57,16 +60,20 @@ def ord_quotes(quotes: Frame) -> Frame:
 
 @projection
 def ord_charges(orders: Frame) -> Frame:
+    kinds = enum_of(CHARGES)
     charges = (
-        orders.select("order_id", charge_type=lit(charge), amount_cents=f"{charge}_cents", created_at="placed_at")
+        orders.select(
+            "order_id", charge_type=lit(charge, kinds), amount_cents=f"{charge}_cents", created_at="placed_at"
+        )
         for charge in CHARGES
     )
-    return stack(*charges).filter(col.amount_cents > 0)
+    return stack(*(charge.filter(col.amount_cents > 0) for charge in charges))
 
 
 @projection
 def ord_discounts(orders: Frame) -> Frame:
-    promoted = orders.drop_nulls("promotion_id").with_columns(created_at="placed_at")
+    promoted = orders.select("order_id", "^promo.*$", "^.*_discount_cents$", created_at="placed_at")
+    promoted = promoted.drop_nulls("promotion_id")
     parts = (
         promoted.with_columns(funded_by=lit(party), amount_cents=-col(f"{party}_discount_cents"))
         for party in ("platform", "store")
@@ -77,9 +84,8 @@ def ord_discounts(orders: Frame) -> Frame:
 @projection
 def ord_tips(orders: Frame) -> Frame:
     method = when(col.is_preset_tip).then(lit("preset")).otherwise(lit("custom"))
-    return orders.filter(col.tip_cents > 0).select(
-        "order_id", amount="tip_cents", entry_method=method, created_at="placed_at"
-    )
+    tips = orders.select("order_id", amount="tip_cents", entry_method=method, created_at="placed_at")
+    return tips.filter(col.amount > 0)
 
 
 @projection

@@ -60,7 +60,8 @@ def pay_refunds(card_transactions: Frame) -> Frame:
 
 def _following(transactions: Frame, table: str, parent_table: str, parent_id: str) -> Frame:
     """A table's rows, each with the id of the approved row before it in its intent's life."""
-    parents = transactions.filter(source_table=parent_table, result="approved")
+    parents = transactions.select("intent_id", "row_id", "source_table", "result")
+    parents = parents.filter(source_table=parent_table, result="approved")
     return joined(
         transactions.filter(source_table=table), parents.select("intent_id", col.row_id.alias(parent_id)), "intent_id"
     )

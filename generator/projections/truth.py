@@ -4,7 +4,7 @@ from polars import col, when
 
 from fiveboro.generator.engine.clock import MINUTE, business_day
 from fiveboro.generator.engine.facts import projection
-from fiveboro.generator.engine.frames import Frame, attach, in_force, joined, literal, place_in
+from fiveboro.generator.engine.frames import Frame, attach, coded, in_force, joined, literal, place_in
 from fiveboro.generator.engine.ordering import ordered
 from fiveboro.generator.engine.scenario import Scenario
 from fiveboro.generator.world.care import labelled
@@ -105,9 +105,8 @@ def truth_options(options: Frame, option_groups: Frame) -> Frame:
 def truth_card_transactions(card_transactions: Frame, intents: Frame, movements: Frame, processors: Frame) -> Frame:
     card_transactions = ordered(card_transactions, "intent_id", "transaction_id")
     fees = movements.select("source_table", "row_id", "fee_cents", "batch_id")
-    frame = attach(
-        joined(card_transactions, fees, "source_table", "row_id"), processors, "processor_id", processor="platform"
-    )
+    frame = joined(card_transactions, fees, "source_table", "row_id")
+    frame = attach(frame, coded(processors, "platform"), "processor_id", processor="platform")
     frame = attach(frame, intents, "intent_id", "source_id", "method_id").with_columns(step=place_in("intent_id"))
     return frame.with_columns(occurred_at="at", business_date=business_day(col.at), refund_reason="reason")
 

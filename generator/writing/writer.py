@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pyarrow as pa
 
 from fiveboro.generator.engine.clock import DAY, wall_clock
 from fiveboro.generator.engine.frames import Frame
 from fiveboro.generator.engine.ordering import ordered
+from fiveboro.generator.engine.plan import Size
 from fiveboro.generator.writing.parquet import encoded
 from fiveboro.runtime.jobs.files import write_atomically
 from fiveboro.warehouse.schema.table import Column, Table
@@ -29,7 +31,7 @@ class Writer:
 
     folder: Path
     number: int
-    group_rows: int
+    size: Size
 
     def table(self, table: Table, frame: Frame) -> list[Part]:
         return self._write(TABLES, table, frame, packed=[])
@@ -44,7 +46,7 @@ class Writer:
         parts = []
         for month, rows in _by_month(table, frame):
             stored = _stored(table, rows, packed)
-            content = encoded(table, stored, self.group_rows)
+            content = encoded(table, stored, self.size, is_truth=root == TRUTH)
             write_atomically(self.folder / root / part_path(table.name, month, self.number), content)
             size, fingerprint = len(content), fingerprint_rows(table, stored)
             parts.append(Part(month=month, number=self.number, rows=len(rows), bytes=size, fingerprint=fingerprint))
@@ -89,7 +91,7 @@ def _by_month(table: Table, frame: Frame) -> Iterator[tuple[str, Frame]]:
         is_inside = recorded < cutoffs[nth]
         if nth > first:
             is_inside &= recorded >= cutoffs[nth - 1]
-        if count := int(is_inside.sum()):
+        if count := int(np.count_nonzero(is_inside)):
             start = int(is_inside.argmax())
             is_one_run = is_inside[start : start + count].all()
             yield MONTHS[nth], frame.slice(start, count) if is_one_run else frame.filter(pl.Series(is_inside))
@@ -110,6 +112,15 @@ def _array(column: Column, values: pl.Series) -> pa.Array:
             return (seconds * 1_000_000).to_arrow().view(pa.timestamp("us"))
         case "text":
             text = values if isinstance(values.dtype, pl.Enum) else values.cast(pl.String)
-            return (text.cast(pl.Enum(column.values)) if column.values else text).to_arrow()
+            return (_coded(text, pl.Enum(column.values)) if column.values else text).to_arrow()
         case "boolean" | "float":
             return values.cast(pl.Boolean if column.kind == "boolean" else pl.Float64).to_arrow()
+
+
+def _coded(text: pl.Series, codes: pl.Enum) -> pl.Series:
+    """Polars would recode an enum by looking up the text of every row."""
+    if isinstance(text.dtype, pl.Enum) and text.dtype != codes:
+        recoded = text.dtype.categories.cast(codes, strict=False).gather(text.to_physical())
+        if recoded.null_count() == text.null_count():
+            return recoded
+    return text.cast(codes)

@@ -76,7 +76,7 @@ def test_a_row_lies_in_its_new_york_month_and_none_outlasts_the_extract(tmp_path
     instants = [
         int(datetime.fromisoformat(time).replace(tzinfo=ZoneInfo("America/New_York")).timestamp()) for time in times
     ]
-    parts = Writer(tmp_path, 0, 1_000).table(EVENTS, pl.DataFrame({"id": range(5), "at": instants, "kind": "a"}))
+    parts = Writer(tmp_path, 0, Size(1_000)).table(EVENTS, pl.DataFrame({"id": range(5), "at": instants, "kind": "a"}))
     assert [(part.month, part.rows) for part in parts] == [
         ("2023-12", 1),
         ("2024-03", 1),
@@ -88,7 +88,7 @@ def test_a_row_lies_in_its_new_york_month_and_none_outlasts_the_extract(tmp_path
 @pytest.mark.parametrize("wrong", [{"kind": "c"}, {"kind": None}, {"id": 1.5}], ids=str)
 def test_the_writer_holds_a_frame_to_its_declaration(tmp_path, wrong):
     with pytest.raises((ValueError, TypeError, pl.exceptions.InvalidOperationError)):
-        Writer(tmp_path, 0, 1_000).table(EVENTS, pl.DataFrame([{"id": 1, "at": 0, "kind": "a"} | wrong]))
+        Writer(tmp_path, 0, Size(1_000)).table(EVENTS, pl.DataFrame([{"id": 1, "at": 0, "kind": "a"} | wrong]))
 
 
 @pytest.mark.parametrize("seed", range(4, 8))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 import xxhash
@@ -17,8 +18,8 @@ def fingerprint_rows(table: Table, rows: pa.Table) -> str:
         values = _canonical(column, chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks())
         digest.update(f"{column.name}:{len(values)}:{values.null_count}:{column.values}".encode())
         if values.null_count:
-            digest.update(np.packbits(values.is_valid().to_numpy(zero_copy_only=False)).data)
-            values = values.drop_null()
+            digest.update(_validity(values))
+            values = _without_nulls(values)
         if len(values):
             for piece in _bytes_of(values):
                 digest.update(piece)
@@ -38,6 +39,18 @@ def _canonical(column: Column, values: pa.Array) -> pa.Array:
         places = [column.values.index(word) if word in column.values else -1 for word in words]
         return pc.take(pa.array(places, pa.int16()), coded.indices)
     return values.cast(pa.decimal64(18, column.places)) if column.kind == "decimal" else values
+
+
+def _validity(values: pa.Array) -> memoryview:
+    bits = np.unpackbits(np.frombuffer(values.buffers()[0], np.uint8), bitorder="little")
+    return np.packbits(bits[values.offset : values.offset + len(values)]).data
+
+
+def _without_nulls(values: pa.Array) -> pa.Array:
+    """Polars filters numbers with vector instructions, and Arrow does not."""
+    if pa.types.is_primitive(values.type) and values.type.bit_width == 64:
+        return pl.Series(values.view(pa.int64())).drop_nulls().to_arrow()
+    return values.drop_null()
 
 
 def _bytes_of(values: pa.Array) -> list[memoryview]:
