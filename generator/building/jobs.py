@@ -25,13 +25,17 @@ _SPINE_SHARE, _DAYS_SHARE, _OTHER_SHARE = 0.05, 0.85, 0.1
 
 
 def jobs_of(site: Site) -> list[Job[None]]:
-    """The most urgent first. What nothing waits for comes last, and fills the time in which a worker would idle."""
+    """The most urgent first, then those that let scratch frames go before the days fill the disk. What nothing waits
+    for comes last, and fills the time in which a worker would idle."""
     chunks = [f"{_DAYS}{number}" for number in range(len(site.size.chunk_days()))]
     single = {name for name, recipe in recipes().items() if recipe.stage != Stage.DAYS}
     for_days = [name for name in ancestry(_chunk_outputs(), _of_days()) if name in single]
     urgent = ancestry(WORLD_FACTS, single)
     shared = dict.fromkeys(need for name in single for need in recipes()[name].needs)
-    rest = ancestry([*for_days, *sorted(shared), *sorted(single)], single)
+    rest = [name for name in ancestry([*for_days, *sorted(shared), *sorted(single)], single) if name in single]
+    of_world = [name for name in rest if recipes()[name].stage == Stage.WORLD]
+    freeing = [name for name in of_world if name in for_days or not set(recipes()[name].needs) <= set(for_days)]
+    early = [name for name in ancestry(freeing, single) if name not in urgent]
 
     def job(name: str, work: Callable[[], Receipt], needs: Iterable[str], weight: float) -> Job[None]:
         return Job(name, partial(_once, site, name, work), frozenset(needs), weight)
@@ -54,14 +58,16 @@ def jobs_of(site: Site) -> list[Job[None]]:
     days = (
         job(f"{_DAYS}{number}", partial(_days, site, number), [f"{_SPINE}{leg}", *for_days], _DAYS_SHARE / len(chunks))
         for leg, numbers in legs
-        for number in numbers
+        # Trade grows through the year, and the workers end closer together if the small chunks come last.
+        for number in reversed(numbers)
     )
     return [
         *map(of_recipe, urgent),
         *spine,
-        *days,
-        *(of_recipe(name) for name in rest if name in single and name not in urgent),
+        *map(of_recipe, early),
         job(_SHELF, partial(_shelve, site), shelved_facts(), _OTHER_SHARE / len(single)),
+        *days,
+        *(of_recipe(name) for name in rest if name not in (*urgent, *early)),
     ]
 
 

@@ -21,8 +21,8 @@ def situations(
     placements: Frame,
     accounts: Frame,
     habits: Frame,
-    addresses: Frame,
-    device_links: Frame,
+    doors: Frame,
+    link_traits: Frame,
     app_releases: Frame,
     store_locations: Frame,
     dice: Dice,
@@ -44,10 +44,8 @@ def situations(
         .otherwise(usual("link_id", 0.8)),
         method_id=usual("method_id", 0.65),
     ).drop("^(first|second)_.*$")
-    frame = attach(
-        frame, addresses, "address_id", dropoff_zone_id="zone_id", latitude="latitude", longitude="longitude"
-    )
-    frame = attach(frame, device_links, "link_id", "device_id", "platform")
+    frame = attach(frame, doors, "address_id", dropoff_zone_id="zone_id", latitude="latitude", longitude="longitude")
+    frame = attach(frame, link_traits, "link_id", "device_id", "platform")
     updated_day = col.day - update_lag(col.platform, col.device_id, dice)
     frame = frame.with_columns(platform_id=col.platform.replace_strict(PLATFORMS), updated_day=updated_day)
     frame = in_force(frame, app_releases, "platform_id", "updated_day", "release_id")

@@ -18,7 +18,7 @@ _MOST_TOUCHES = 3
 
 
 @fact
-def order_touches(situations: Frame, device_links: Frame, chunk: Chunk, size: Size, dice: Dice) -> Frame:
+def order_touches(situations: Frame, link_traits: Frame, chunk: Chunk, size: Size, dice: Dice) -> Frame:
     """Retargeting reaches only a device that we know. Half of the touches stray by days, and win nothing.
 
     A few clicks pass through a search advertisement's redirect, so that two campaigns log them in the same second.
@@ -37,7 +37,7 @@ def order_touches(situations: Frame, device_links: Frame, chunk: Chunk, size: Si
     frame = frame.with_columns(touched_at=col.placed_at - lead + col.stray_days * DAY)
     redirected = frame.filter(col.is_click, col.program != _SEARCH, roll.chance("redirected", 0.04))
     frame = stack(frame, redirected.with_columns(col.nth + _MOST_TOUCHES, program=_SEARCH))
-    frame = attach(frame, device_links, "link_id", "added_at")
+    frame = attach(frame, link_traits, "link_id", "added_at")
     frame = frame.with_columns(day=business_day(col.touched_at))
     frame = frame.filter(col.touched_at > col.added_at, col.day.is_between(FIRST_DAY, LAST_DAY)).with_columns(
         campaign_id=campaign_for(col.program, size),

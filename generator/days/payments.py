@@ -29,7 +29,7 @@ def intents(
     gift_cards: Frame,
     membership_bills: Frame,
     habits: Frame,
-    cards: Frame,
+    card_traits: Frame,
     chunk: Chunk,
     dice: Dice,
 ) -> Frame:
@@ -95,7 +95,7 @@ def intents(
     frame = stack(*(tender.filter(col.amount_cents > 0) for tender in tenders))
     moved_on = dice.by("account_id").between("migrated", MIGRATION_STARTS, MIGRATION_ENDS)
     processor = when(col.day >= moved_on).then(CURRENT).otherwise(LEGACY).cast(pl.Int64)
-    frame = attach(frame, cards, "method_id", "card_type").with_columns(
+    frame = attach(frame, card_traits, "method_id", "card_type").with_columns(
         processor_id=when(col.tender == "card").then(processor)
     )
     return chunk.numbered(frame, "intent_id", "created_at", "source_type", "source_id", "tender")

@@ -58,12 +58,12 @@ def with_charges(frame: Frame, policies: Frame, zone_surcharges: Frame, wants_pr
 
 @fact
 def blocked_quotes(
-    blocked_checkouts: Frame, people: Frame, stores: Frame, policies: Frame, zone_surcharges: Frame, dice: Dice
+    blocked_checkouts: Frame, homes: Frame, stores: Frame, policies: Frame, zone_surcharges: Frame, dice: Dice
 ) -> Frame:
     """No basket is kept for a checkout that the gate blocked, so its quote is for a likely one."""
     roll = dice.by("order_key")
     frame = attach(blocked_checkouts, stores, "store_id", "prep_seconds", "charges_for_bags")
-    frame = attach(frame, people, "account_id", dropoff_zone_id="zone_id").with_columns(
+    frame = attach(frame, homes, "account_id", dropoff_zone_id="zone_id").with_columns(
         closes_at="placed_at",
         units=roll.between("units", 1, 5),
         subtotal_cents=roll.about("subtotal", 2_600, 0.45).clip(MINIMUM_SUBTOTAL_CENTS),

@@ -22,8 +22,8 @@ def screened_orders(
     checkouts: Frame,
     accounts: Frame,
     conduct: Frame,
-    device_links: Frame,
-    cards: Frame,
+    link_traits: Frame,
+    card_traits: Frame,
     device_sharers: Frame,
     card_sharers: Frame,
     outages: Frame,
@@ -34,8 +34,8 @@ def screened_orders(
         *("order_id", "account_id", "day", "placed_at", "is_hijacked", "link_id", "device_id", "method_id"),
         large_basket="subtotal_cents",
     )
-    frame = attach(attach(frame, accounts, "account_id", "opened_at"), cards, "method_id", "thing", "card_type")
-    frame = attach(frame, device_links, "link_id", "is_second", linked_at="added_at")
+    frame = attach(attach(frame, accounts, "account_id", "opened_at"), card_traits, "method_id", "thing", "card_type")
+    frame = attach(frame, link_traits, "link_id", "is_second", linked_at="added_at")
     for sharers, key in ((device_sharers, "device_id"), (card_sharers, "thing")):
         frame = frame.join_asof(sharers, left_on="placed_at", right_on="added_at", by=key, check_sortedness=False)
         frame = frame.drop("added_at")

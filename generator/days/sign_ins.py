@@ -18,7 +18,7 @@ _MONTH_END_PROBES = 3
 
 @fact
 def sign_ins(
-    device_links: Frame,
+    link_traits: Frame,
     app_visits: Frame,
     app_clients: Frame,
     app_audience: Frame,
@@ -28,7 +28,7 @@ def sign_ins(
     dice: Dice,
 ) -> Frame:
     """Each episode is a run of `failures` before the instant `at`, when all but a probe get in."""
-    firsts = with_first_manners(_first_logins(device_links, app_clients, chunk), manners, "fumbles")
+    firsts = with_first_manners(_first_logins(link_traits, app_clients, chunk), manners, "fumbles")
     entries = stack(firsts, _routine_logins(app_visits, app_clients, dice))
     episode = dice.by("account_id", "at")
     forgetting = when(col.is_signup).then(0.0).otherwise(col.fumbles.fill_null(0.14))
@@ -57,8 +57,8 @@ def sign_ins(
     return chunk.numbered(attempts, "login_id")
 
 
-def _first_logins(device_links: Frame, app_clients: Frame, chunk: Chunk) -> Frame:
-    links = device_links.filter(chunk.holds(col.added_day.fill_null(col.opened_day))).select(
+def _first_logins(link_traits: Frame, app_clients: Frame, chunk: Chunk) -> Frame:
+    links = link_traits.filter(chunk.holds(col.added_day.fill_null(col.opened_day))).select(
         "account_id",
         "device_id",
         client_id="link_id",

@@ -30,9 +30,6 @@ from fiveboro.warehouse.storage.manifest import RERUNS
 REMADE = ("zone_surcharges", "surge_windows", "quests", "acquisition_spend")
 # The last Monday before each month. Quests run within a week, so a re-run sees the whole of each.
 BOOKMARKS = [day - 1 - (day - 1 - FIRST_DAY) % 7 for day in (day_number(date(2024, m, 1)) for m in range(2, 13))]
-# The bulk of these frames is text that no re-run reads.
-_PERSONAL = ("accounts", "addresses", "cards", "device_links")
-_UNREAD = "^(.*_name|street|unit|postal_code|fingerprint|last4|model)$"
 
 
 @cache
@@ -56,7 +53,7 @@ class Shelf:
 
     def put_world(self, world: World) -> None:
         frames = {name: world[name] for name in shelved_facts()}
-        self._put("world", frames | {name: frames[name].drop(_UNREAD) for name in _PERSONAL if name in frames})
+        self._put("world", frames | {"accounts": frames["accounts"].drop("first_name", "last_name")})
 
     def run_leg(self, year: Year, leg: int) -> Iterator[tuple[int, Mapping[str, Frame]]]:
         """Yields each chunk of one leg of the baseline, with the spine's frames for it."""
@@ -96,7 +93,7 @@ class Shelf:
 
     @property
     def _stamp(self) -> bytes:
-        return str(Dice(self.seed, "shelf").salt(str(self.size.orders))).encode()
+        return str(Dice(self.seed, "shelf").salt(f"{self.size.orders} {sorted(shelved_facts())}")).encode()
 
     def _put(self, name: str, frames: Mapping[str, Frame]) -> None:
         with drafted(self.folder / RERUNS / f"{name}.zip") as draft, zipfile.ZipFile(draft, "w") as archive:
@@ -107,5 +104,5 @@ class Shelf:
     def _get(self, name: str) -> dict[str, Frame]:
         with zipfile.ZipFile(self.folder / RERUNS / f"{name}.zip") as archive:
             if archive.comment != self._stamp:
-                raise zipfile.BadZipFile("It is of another warehouse")
+                raise zipfile.BadZipFile("It is of another warehouse or release")
             return {member: pl.read_ipc(io.BytesIO(archive.read(member))).rechunk() for member in archive.namelist()}
