@@ -5,20 +5,22 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from loky import BrokenProcessPool
+import psutil
+from loky import BrokenProcessPool, cpu_count
 
 from fiveboro.generator.building import folder as folders
 from fiveboro.generator.building.jobs import discard_spent, jobs_of
 from fiveboro.generator.building.occupant import readable
-from fiveboro.generator.building.pool import process_pool, usual_workers
 from fiveboro.generator.building.seal import put_seal, whole_fingerprint
 from fiveboro.generator.building.site import WORK, Receipt, Site
+from fiveboro.generator.engine.plan import Size
 from fiveboro.runtime.errors import FiveboroError
 from fiveboro.runtime.jobs.cluster import cluster
+from fiveboro.runtime.jobs.pool import process_pool
 from fiveboro.runtime.jobs.schedule import Workers, run_jobs
 from fiveboro.warehouse.schema import declarations
 from fiveboro.warehouse.schema.table import Table
-from fiveboro.warehouse.storage.fingerprint import fingerprint_all
+from fiveboro.warehouse.storage.fingerprint import fingerprint_parts
 from fiveboro.warehouse.storage.manifest import (
     FORMAT_VERSION,
     MANIFEST,
@@ -76,6 +78,12 @@ def _start(site: Site, started: Manifest) -> None:
     (site.folder / WORK).mkdir()
 
 
+def usual_workers(size: Size) -> int:
+    """One for each core, as far as the free memory and the number of chunks allow."""
+    by_memory = psutil.virtual_memory().available // size.bytes_per_worker
+    return int(max(1, min(cpu_count(), by_memory, len(size.chunk_days()))))
+
+
 def _run_locally(site: Site, workers: int | None) -> list[Receipt]:
     for _ in range(_MOST_POOLS):
         with suppress(BrokenProcessPool), process_pool(workers or usual_workers(site.size)) as pool:
@@ -102,7 +110,7 @@ def _finished(started: Manifest, declared: Mapping[str, Table], written: list[di
         tables[name] = StoredTable(
             **dict(table),
             rows=sum(part.rows for part in parts),
-            fingerprint=fingerprint_all(f"{part.month} {part.fingerprint}" for part in parts),
+            fingerprint=fingerprint_parts(parts),
             parts=tuple(parts),
         )
     finished = started.model_copy(update={"complete": True, "tables": tables})

@@ -9,7 +9,7 @@ import loky
 import xxhash
 
 from fiveboro.generator.building.occupant import readable
-from fiveboro.warehouse.storage.file_check import listed_file_faults
+from fiveboro.warehouse.storage.file_check import has_its_rows
 from fiveboro.warehouse.storage.fingerprint import fingerprint_all
 from fiveboro.warehouse.storage.manifest import (
     MANIFEST,
@@ -63,7 +63,7 @@ def is_sound(folder: Path) -> bool:
         return False
     if seal := readable(folder / SEAL, Seal):
         return seal.checksum == _checksum(folder, manifests)
-    if any(listed_file_faults(folder / root, manifest) for root, manifest in manifests.items()):
+    if not all(has_its_rows(folder / root, manifest) for root, manifest in manifests.items()):
         return False
     # A read-only warehouse is sound all the same.
     with suppress(OSError):

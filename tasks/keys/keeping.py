@@ -3,7 +3,7 @@
 import errno
 import hashlib
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from importlib.metadata import version
@@ -34,22 +34,28 @@ def keys_for(
     depth: Depth = Depth.TRAPS,
     scheduler: str | None = None,
     must_store: bool = False,
+    on_key: Callable[[str, Key | NoKeyError], object] = lambda task_id, key: None,
 ) -> dict[str, Key | NoKeyError]:
     """Each task's key, or why it has none. A key is stored as soon as it is made, so a second call resumes.
 
     A read-only warehouse still gives keys, unless they `must_store`.
     """
     keys: dict[str, Key | NoKeyError] = {}
+
+    def keep(task_id: str, key: Key | NoKeyError) -> None:
+        keys[task_id] = key
+        on_key(task_id, key)
+
     for task in tasks:
         if (key := load_key(*_place(task, store))) and task.depth_of(key) >= depth:
-            keys[task.id] = key
+            keep(task.id, key)
     missing = [task for task in by_date(tasks) if task.id not in keys]
     if missing and must_store:
         _require_writable(store.folder / KEYS)
     work = {task.id: partial(_key_in_lane, task, store.folder, limits, depth, must_store) for task in missing}
     title = "Trying traps and mutants" if depth == Depth.MUTANTS else "Deriving keys twice"
     title = "Drawing and proving tasks" if all(task.family for task in missing) else title
-    run_in_lanes(title, work, keys.__setitem__, limits.memory, [store.folder, *folders_of(missing)], scheduler)
+    run_in_lanes(title, work, keep, limits.memory, [store.folder, *folders_of(missing)], scheduler)
     store.require_current()
     return {task.id: keys[task.id] for task in tasks}
 
@@ -78,6 +84,12 @@ def settled(task: Task, sandbox: Sandbox) -> Task:
     return task.on(key)
 
 
+def stamp_of(task: Task, store: Store) -> str:
+    """What a key must bear to be this task's on this warehouse, wherever that lies."""
+    made_from = f"{task.digest} {store.manifest.fingerprint} {store.truth_manifest.fingerprint} {_ENGINE}"
+    return hashlib.sha256(made_from.encode()).hexdigest()
+
+
 def folders_of(tasks: Iterable[Task]) -> list[Path]:
     """What a cluster's workers must see to work on these tasks."""
     return sorted({path for task in tasks for path in task.sources})
@@ -95,9 +107,7 @@ def _key_in_lane(
 
 
 def _place(task: Task, store: Store) -> tuple[Path, str]:
-    """The key's file, and the stamp that it must bear. Neither depends on where the warehouse lies."""
-    made_from = f"{task.digest} {store.manifest.fingerprint} {store.truth_manifest.fingerprint} {_ENGINE}"
-    return store.folder / KEYS / f"{task.id}.zip", hashlib.sha256(made_from.encode()).hexdigest()
+    return store.folder / KEYS / f"{task.id}.zip", stamp_of(task, store)
 
 
 def _require_writable(folder: Path) -> None:

@@ -1,50 +1,61 @@
 """Every order came out of a session and a cart, and sessions could have happened."""
 
-from fiveboro.warehouse.verification.check import Check, band
+from fiveboro.warehouse.verification.check import Check, Step, balance, band, spells
 
-_PLACED = """
-    CREATE TEMP TABLE IF NOT EXISTS placed AS
-    SELECT DISTINCT session_id, (payload ->> 'cart_id')::BIGINT AS cart_id, (payload ->> 'order_id')::BIGINT AS order_id
-    FROM app_events WHERE event_name = 'order_placed'
-"""
+_PLACED = Step(
+    "placed",
+    """
+    SELECT DISTINCT session_id, ids[1]::BIGINT AS cart_id, ids[2]::BIGINT AS order_id
+    FROM (
+        SELECT session_id, payload ->> ['cart_id', 'order_id'] AS ids FROM app_events
+        WHERE event_name = 'order_placed' AND session_id IN SLICE OF app_sessions
+    )
+    """,
+)
+_SHARED_SESSIONS = Step(
+    "shared_sessions",
+    """
+    SELECT min(order_id) AS order_id FROM placed WHERE session_id IN SLICE OF app_sessions
+    GROUP BY session_id HAVING count(*) > 1
+    """,
+)
 
 ORDER_SESSIONS = Check(
     "each order has a session of its own, on its account, device and release",
     """
+    WITH events AS (FROM placed WHERE order_id IN SLICE OF ord_orders),
+    sessions AS (SELECT order_id, account_id, device_id, release_id FROM app_sessions JOIN events USING (session_id))
     SELECT order_id
-    FROM (FROM ord_orders WHERE order_id IN SLICE OF ord_orders) AS o
-    FULL JOIN (FROM placed WHERE order_id IN SLICE OF ord_orders) USING (order_id)
-    LEFT JOIN app_sessions AS s USING (session_id)
+    FROM (FROM ord_orders WHERE order_id IN SLICE OF ord_orders) AS o FULL JOIN sessions AS s USING (order_id)
     WHERE (o.account_id = s.account_id AND o.device_id = s.device_id AND o.release_id = s.release_id) IS NOT TRUE
-    UNION ALL
-    SELECT min(order_id) FROM placed WHERE session_id IN SLICE OF app_sessions GROUP BY session_id HAVING count(*) > 1
+    UNION ALL FROM shared_sessions
     """,
-    setup=_PLACED,
+    steps=(_PLACED, _SHARED_SESSIONS),
 )
 
-CARTS = Check(
+CARTS = balance(
     "a cart's adds less its removals equal its order's lines",
+    "order_id, item_id, unit_price_cents",
     """
-    SELECT order_id, item_id, sum(units) AS units_apart
-    FROM (
-        SELECT order_id, item_id, unit_price_cents, if(action = 'add', quantity, -quantity) AS units
-        FROM app_cart_events JOIN placed USING (cart_id)
-        UNION ALL SELECT order_id, item_id, unit_price_cents, -quantity FROM ord_lines
-    )
-    WHERE order_id IN SLICE OF ord_orders
-    GROUP BY order_id, item_id, unit_price_cents HAVING sum(units) <> 0
+    SELECT order_id, item_id, unit_price_cents, if(action = 'add', quantity, -quantity) AS amount
+    FROM app_cart_events JOIN (FROM placed WHERE order_id IN SLICE OF ord_orders) USING (cart_id)
+    UNION ALL SELECT order_id, item_id, unit_price_cents, -quantity FROM ord_lines WHERE order_id IN SLICE OF ord_orders
     """,
-    setup=_PLACED,
+    steps=(_PLACED,),
 )
 
 ACCOUNTS_ACTIVE = Check(
     "a signed-in session starts while its account is active, on a device that it has signed in on",
-    """
-    SELECT session_id, status
-    FROM (FROM app_sessions WHERE account_id IS NOT NULL AND session_id IN SLICE OF app_sessions) AS s
-    ASOF LEFT JOIN cust_account_events AS e ON e.account_id = s.account_id AND s.started_at >= e.occurred_at
-    LEFT JOIN cust_device_links AS l ON l.account_id = s.account_id AND l.device_id = s.device_id
-    WHERE (status = 'active' AND linked_at <= started_at) IS NOT TRUE
+    f"""
+    WITH signed_in AS (
+        SELECT account_id, device_id, greatest(occurred_at, linked_at) AS since, until
+        FROM {spells("cust_account_events", "account_id", "occurred_at")} JOIN cust_device_links USING (account_id)
+        WHERE status = 'active'
+    )
+    SELECT session_id FROM app_sessions AS s
+    ANTI JOIN signed_in AS l
+        ON l.account_id = s.account_id AND l.device_id = s.device_id AND started_at >= since AND started_at < until
+    WHERE s.account_id IS NOT NULL
     """,
 )
 
@@ -66,14 +77,14 @@ FUNNEL = Check(
     )
     SELECT cart_id
     FROM carts
-    JOIN app_sessions USING (session_id)
+    JOIN (FROM app_sessions WHERE session_id IN SLICE OF app_sessions) USING (session_id)
     LEFT JOIN views USING (session_id, store_id)
     LEFT JOIN changes USING (cart_id)
     LEFT JOIN orders USING (cart_id)
     WHERE (started_at <= viewed_at AND viewed_at <= created_at AND created_at = first_at) IS NOT TRUE
         OR last_at > placed_at OR ordered_from <> store_id
     """,
-    setup=_PLACED,
+    steps=(_PLACED,),
 )
 
 SEARCH_VIEWS = Check(

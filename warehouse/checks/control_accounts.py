@@ -1,12 +1,14 @@
 """At the extract, each control account in the subledger equals the operational tables behind it."""
 
+from fiveboro.warehouse.checks.ledger import SUBLEDGER
+from fiveboro.warehouse.checks.processors import LEGACY_DAYS
 from fiveboro.warehouse.timeline import EXTRACTED_ON
-from fiveboro.warehouse.verification.check import Check
+from fiveboro.warehouse.verification.check import Check, Step
 
 _EXTRACT = f"DATE '{EXTRACTED_ON}'"
 
 
-def _control(account: int, name: str, *parts: str) -> Check:
+def _control(account: int, name: str, *parts: str, steps: tuple[Step, ...] = ()) -> Check:
     """The parts select cents that add up to the balance: what is owed to us for an asset, or by us for a liability."""
     balance = "debit_cents - credit_cents" if account < 2000 else "credit_cents - debit_cents"
     return Check(
@@ -15,11 +17,12 @@ def _control(account: int, name: str, *parts: str) -> Check:
         SELECT ledger, operations
         FROM (
             SELECT coalesce(sum({balance}), 0) AS ledger
-            FROM gl_subledger_lines JOIN gl_account_combinations USING (combination_id)
+            FROM subledger JOIN gl_account_combinations USING (combination_id)
             WHERE account_number = {account}
         ), (SELECT coalesce(sum(cents), 0) AS operations FROM ({" UNION ALL ".join(parts)}) AS parts(cents))
         WHERE ledger <> operations
         """,
+        steps=(SUBLEDGER, *steps),
     )
 
 
@@ -30,11 +33,12 @@ PROCESSORS = _control(
     "captures less refunds, chargebacks, fees and deposits",
     "SELECT amount_cents FROM pay_captures",
     "SELECT -amount_cents FROM pay_refunds",
-    "SELECT 100 * min(amount) FROM pay_legacy_transactions WHERE txn_type IN ('SALE', 'CREDIT') GROUP BY reference",
+    "SELECT cents FROM legacy_days",
     "SELECT -100 * amount FROM pay_disputes",
     "SELECT 100 * amount FROM pay_disputes JOIN pay_dispute_events USING (dispute_id) WHERE status = 'won'",
     "SELECT -amount_cents FROM pay_processor_fees",
     f"SELECT -100 * net_amount FROM pay_settlement_batches WHERE deposit_date <= {_EXTRACT}",
+    steps=(LEGACY_DAYS,),
 )
 
 COMPANIES = _control(

@@ -1,6 +1,6 @@
 """Couriers are paid what they earned, and at least what the city requires."""
 
-from fiveboro.warehouse.verification.check import Check, band
+from fiveboro.warehouse.verification.check import Check, balance, band, spells
 
 # Every change of a courier's balance, with the period and the column of the statement that reports it.
 _MOVES = """
@@ -10,7 +10,7 @@ _MOVES = """
         UNION ALL SELECT courier_id, returned_at, 'returned', r.amount * 100
         FROM earn_payout_returns AS r JOIN earn_payouts USING (payout_id)
     ),
-    moves AS (
+    moves AS NOT MATERIALIZED (
         SELECT courier_id, moved_at, heading, cents::BIGINT AS cents, pay_period_id
         FROM dated LEFT JOIN earn_pay_periods ON starts_on = date_trunc('week', business_date(moved_at))
         UNION ALL
@@ -79,14 +79,22 @@ PAYOUTS = Check(
 CASHOUTS = Check(
     "no cash-out overdraws a courier's balance",
     f"""
-    WITH {_MOVES}
-    SELECT courier_id, moved_at FROM moves WHERE courier_id IN SLICE OF cour_couriers
-    QUALIFY sum(cents) OVER (PARTITION BY courier_id ORDER BY moved_at) < 0 AND heading = 'cashed_out'
+    WITH {_MOVES},
+    cashouts AS (SELECT DISTINCT courier_id, requested_at, requested_at::DATE AS day FROM earn_instant_cashouts),
+    by_day AS NOT MATERIALIZED (SELECT *, moved_at::DATE AS day FROM moves),
+    days AS (
+        SELECT courier_id, day, sum(sum(cents)) OVER (PARTITION BY courier_id ORDER BY day) AS closing
+        FROM by_day GROUP BY courier_id, day
+    )
+    SELECT courier_id, requested_at
+    FROM cashouts JOIN days USING (courier_id, day) JOIN by_day USING (courier_id, day)
+    GROUP BY courier_id, requested_at, closing HAVING closing - sum(if(moved_at > requested_at, cents, 0)) < 0
     """,
 )
 
-TIPS = Check(
+TIPS = balance(
     "the tips that couriers earn equal customers' final tips on delivered orders",
+    "order_id",
     """
     WITH final_tips AS (
         SELECT order_id, coalesce(changed, amount) AS amount
@@ -94,31 +102,31 @@ TIPS = Check(
         FULL JOIN (SELECT order_id, arg_max(new_amount, changed_at) AS changed FROM ord_tip_changes GROUP BY order_id)
             USING (order_id)
     )
-    SELECT order_id, sum(cents) AS cents_apart
-    FROM (
-        SELECT order_id, -amount * 100 AS cents FROM final_tips ANTI JOIN ord_cancellations USING (order_id)
-        UNION ALL SELECT order_id, amount_cents FROM earn_lines WHERE line_type IN ('tip', 'tip_change')
-    )
-    GROUP BY order_id HAVING sum(cents) <> 0
+    SELECT order_id, (amount * -100)::BIGINT AS amount FROM final_tips ANTI JOIN ord_cancellations USING (order_id)
+    UNION ALL SELECT order_id, amount_cents FROM earn_lines WHERE line_type IN ('tip', 'tip_change')
     """,
 )
 
 BASE_PAY = Check(
     "every trip earns its courier the base pay of the rate card in force",
-    """
+    f"""
     WITH placed AS (
         SELECT trip_id, t.courier_id, delivery_count, distance_m, territory, s.business_date AS day
         FROM dsp_trips AS t
         JOIN cour_shifts AS s USING (shift_id)
-        ASOF JOIN geo_zone_territories AS z ON z.zone_id = t.zone_id AND s.business_date >= z.effective_from
+        JOIN {spells("geo_zone_territories", "zone_id", "effective_from")} AS z
+            ON z.zone_id = t.zone_id AND s.business_date >= effective_from AND s.business_date < until
+        WHERE trip_id IN SLICE OF dsp_trips
     ),
     priced AS (
         SELECT trip_id, courier_id, rate_card_id,
             per_trip_cents + per_delivery_cents * delivery_count + (per_km_cents * distance_m + 500) // 1000 AS cents
-        FROM placed AS p ASOF LEFT JOIN earn_rate_cards AS c ON c.territory = p.territory AND day >= c.effective_from
-    )
-    SELECT trip_id, cents, amount_cents
-    FROM priced FULL JOIN (FROM earn_lines WHERE line_type = 'base') USING (trip_id, courier_id, rate_card_id)
+        FROM placed AS p
+        LEFT JOIN {spells("earn_rate_cards", "territory", "effective_from")} AS c
+            ON c.territory = p.territory AND day >= effective_from AND day < until
+    ),
+    paid AS (FROM earn_lines WHERE line_type = 'base' AND trip_id IN SLICE OF dsp_trips)
+    SELECT trip_id, cents, amount_cents FROM priced FULL JOIN paid USING (trip_id, courier_id, rate_card_id)
     WHERE cents IS DISTINCT FROM amount_cents
     """,
 )

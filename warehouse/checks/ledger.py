@@ -2,7 +2,7 @@
 
 from fiveboro.warehouse.schema.declarations import tables
 from fiveboro.warehouse.timeline import EXTRACTED_ON
-from fiveboro.warehouse.verification.check import Check, band
+from fiveboro.warehouse.verification.check import Check, Step, band
 
 _LINES = """(
     SELECT journal_id, journal_type, event_type, accounting_date, period_id, combination_id, account_number,
@@ -19,18 +19,31 @@ _SOURCE_TABLES = """
     pay_legacy_transactions pay_refunds pay_settlement_batches stl_adjustments stl_error_charge_appeals
     stl_error_charges stl_payout_returns stl_payouts tax_filings
 """
-_SOURCE_ROWS = " UNION ALL ".join(
-    f"SELECT '{name}' AS source_table, {tables()[name].primary_key[0]} AS source_id, partition_month FROM {name}"
+_ID_BITS = "{0} >> 6 AS block, bit_or(1::UBIGINT << ({0} & 63)::UBIGINT) AS ids, partition_month"
+_SOURCE_IDS = " UNION ALL ".join(
+    f"SELECT '{name}' AS source_table, {_ID_BITS.format(tables()[name].primary_key[0])} FROM {name} GROUP BY ALL"
     for name in _SOURCE_TABLES.split()
+)
+SUBLEDGER = Step(
+    "subledger",
+    """
+    SELECT accounting_date, event_type, rule_id, combination_id, min(line_id) AS line_id,
+        sum(debit_cents) AS debit_cents, sum(credit_cents) AS credit_cents
+    FROM (FROM gl_subledger_lines WHERE event_id IN SLICE OF gl_subledger_events)
+    LEFT JOIN (FROM gl_subledger_events WHERE event_id IN SLICE OF gl_subledger_events) USING (event_id)
+    GROUP BY ALL
+    """,
 )
 
 SOURCES = Check(
     "every subledger event's source row is there in every as-of view",
     f"""
-    SELECT event_id, source_table, source_id
-    FROM (FROM gl_subledger_events WHERE source_id IN SLICE OF gl_subledger_events) AS e
-    ANTI JOIN (FROM ({_SOURCE_ROWS}) WHERE source_id IN SLICE OF gl_subledger_events) AS s
-        ON s.source_table = e.source_table AND s.source_id = e.source_id AND s.partition_month <= e.partition_month
+    -- Ids are held 64 to a number, a bit for each, which makes the join that much smaller.
+    SELECT e.source_table, e.block * 64 AS among_64_ids_from, e.partition_month
+    FROM (SELECT source_table, {_ID_BITS.format("source_id")} FROM gl_subledger_events GROUP BY ALL) AS e
+    LEFT JOIN ({_SOURCE_IDS}) AS s
+        ON s.source_table = e.source_table AND s.block = e.block AND s.partition_month <= e.partition_month
+    GROUP BY e.source_table, e.block, e.partition_month, e.ids HAVING e.ids & bit_or(s.ids) IS DISTINCT FROM e.ids
     """,
 )
 
@@ -54,13 +67,13 @@ RULES = Check(
         FROM gl_posting_rules
     )
     SELECT line_id
-    FROM (FROM gl_subledger_lines WHERE event_id IN SLICE OF gl_subledger_events)
-    JOIN gl_subledger_events AS e USING (event_id)
+    FROM subledger AS e
     JOIN gl_account_combinations AS c USING (combination_id)
     JOIN rules AS r USING (rule_id)
     WHERE r.event_type <> e.event_type OR r.account_number <> c.account_number
         OR accounting_date < effective_from OR accounting_date >= ends
     """,
+    steps=(SUBLEDGER,),
 )
 
 JOURNALS = Check(
@@ -79,15 +92,14 @@ SUMMARIES = Check(
     SELECT accounting_date, event_type, combination_id
     FROM (
         SELECT accounting_date, event_type, combination_id, sum(debit_cents) AS debits, sum(credit_cents) AS credits
-        FROM gl_subledger_lines JOIN gl_subledger_events USING (event_id)
-        WHERE accounting_date < DATE '{EXTRACTED_ON}' GROUP BY ALL
+        FROM subledger WHERE accounting_date < DATE '{EXTRACTED_ON}' GROUP BY ALL
         UNION ALL
         SELECT accounting_date, event_type, combination_id, -100 * debit, -100 * credit
         FROM {_LINES} WHERE journal_type = 'subledger'
     )
-    WHERE accounting_date IN SLICE OF ref_calendar_days
     GROUP BY ALL HAVING sum(debits) <> 0 OR sum(credits) <> 0
     """,
+    steps=(SUBLEDGER,),
 )
 
 BALANCES = Check(

@@ -1,6 +1,6 @@
 """Marketing writes only to those who agreed, and its money matches orders and invoices."""
 
-from fiveboro.warehouse.verification.check import Check, band
+from fiveboro.warehouse.verification.check import Check, band, spells
 
 REDEMPTIONS = Check(
     "redemptions equal discounts, and are given back on cancellation",
@@ -47,20 +47,19 @@ TERMS = Check(
 
 CONSENT = Check(
     "no message is sent without consent",
-    """
+    f"""
     SELECT message_id FROM mkt_messages AS m
-    ASOF LEFT JOIN cust_consents AS c
-        ON c.account_id = m.account_id AND c.channel = m.channel AND sent_at >= recorded_at
-    WHERE is_granted IS NOT TRUE
+    ANTI JOIN (FROM {spells("cust_consents", "account_id, channel", "recorded_at")} WHERE is_granted) AS c
+        ON c.account_id = m.account_id AND c.channel = m.channel AND sent_at >= recorded_at AND sent_at < until
     """,
 )
 
 ACTIVE = Check(
     "no message is sent to an account that is not active",
-    """
+    f"""
     SELECT message_id FROM mkt_messages AS m
-    ASOF LEFT JOIN cust_account_events AS e ON e.account_id = m.account_id AND sent_at >= occurred_at
-    WHERE status IS DISTINCT FROM 'active'
+    ANTI JOIN (FROM {spells("cust_account_events", "account_id", "occurred_at")} WHERE status = 'active') AS e
+        ON e.account_id = m.account_id AND sent_at >= occurred_at AND sent_at < until
     """,
 )
 
@@ -79,13 +78,13 @@ RESPONSES = Check(
 FLIGHTS = Check(
     "touches and messages fall within their campaign's dates",
     """
-    SELECT campaign_id, instant
+    SELECT campaign_id, earliest, latest
     FROM (
-        SELECT campaign_id, touched_at AS instant FROM mkt_touches
-        UNION ALL SELECT campaign_id, sent_at FROM mkt_messages
+        SELECT campaign_id, min(touched_at) AS earliest, max(touched_at) AS latest FROM mkt_touches GROUP BY ALL
+        UNION ALL SELECT campaign_id, min(sent_at), max(sent_at) FROM mkt_messages GROUP BY ALL
     )
     JOIN mkt_campaigns USING (campaign_id)
-    WHERE instant < utc(starts_on + INTERVAL 4 HOUR) OR instant >= utc(ends_on + INTERVAL 28 HOUR)
+    WHERE earliest < utc(starts_on + INTERVAL 4 HOUR) OR latest >= utc(ends_on + INTERVAL 28 HOUR)
     """,
 )
 

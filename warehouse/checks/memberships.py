@@ -1,39 +1,46 @@
 """Member pricing follows the subscription, and the subscription follows the money."""
 
-from fiveboro.warehouse.verification.check import Check, band
+from fiveboro.warehouse.checks.ledger import SUBLEDGER
+from fiveboro.warehouse.verification.check import Check, Step, balance, band, spells
 
-PRICING = Check(
-    "a delivery has a member's benefit exactly when its account's subscription is trialing or active",
-    """
-    WITH events AS (
-        SELECT account_id, subscription_id, status, occurred_at
-        FROM mem_subscription_events JOIN mem_subscriptions USING (subscription_id)
-    ),
-    benefits AS (SELECT DISTINCT order_id, subscription_id FROM mem_order_benefits)
-    SELECT order_id, status
-    FROM ord_orders AS o
-    ASOF LEFT JOIN events AS e ON e.account_id = o.account_id AND o.placed_at >= e.occurred_at
-    LEFT JOIN benefits AS b USING (order_id)
-    WHERE b.subscription_id IS DISTINCT FROM
-        CASE WHEN fulfillment = 'delivery' AND status IN ('trialing', 'active') THEN e.subscription_id END
+_STATUSES = "mem_subscription_events JOIN mem_subscriptions USING (subscription_id)"
+_ENTITLED = Step(
+    "entitled",
+    f"""
+    SELECT account_id, subscription_id, occurred_at, until FROM {spells(_STATUSES, "account_id", "occurred_at")}
+    WHERE status IN ('trialing', 'active')
     """,
 )
+_BENEFITS = Step(
+    "benefits",
+    "SELECT DISTINCT order_id, subscription_id FROM mem_order_benefits WHERE order_id IN SLICE OF ord_orders",
+)
 
-SERVICE_FEES = Check(
-    "a delivery's service fee and what a membership saved on it add up to the usual fee",
+PRICING = balance(
+    "a delivery has a member's benefit exactly when its account's subscription is trialing or active",
+    "order_id, subscription_id",
     """
-    WITH rates AS (FROM ref_policy_parameters WHERE parameter = 'service_fee_rate'),
+    SELECT order_id, subscription_id, 1 AS amount FROM ord_orders JOIN entitled USING (account_id)
+    WHERE fulfillment = 'delivery' AND placed_at >= occurred_at AND placed_at < until
+    UNION ALL SELECT order_id, subscription_id, -1 FROM benefits
+    """,
+    steps=(_BENEFITS, _ENTITLED),
+)
+
+SERVICE_FEES = balance(
+    "a delivery's service fee and what a membership saved on it add up to the usual fee",
+    "order_id",
+    f"""
+    WITH rates AS (
+        FROM {spells("ref_policy_parameters", "parameter", "effective_from")} WHERE parameter = 'service_fee_rate'
+    ),
     deliveries AS (
         SELECT order_id, subtotal, business_date(placed_at) AS day FROM ord_orders WHERE fulfillment = 'delivery'
     )
-    SELECT order_id, sum(cents) AS cents_apart
-    FROM (
-        SELECT order_id, -(((subtotal * 100)::BIGINT * value + 5000) // 10000) AS cents
-        FROM deliveries ASOF JOIN rates ON day >= effective_from
-        UNION ALL SELECT order_id, amount_cents FROM ord_charges WHERE charge_type = 'service_fee'
-        UNION ALL SELECT order_id, saved_cents FROM mem_order_benefits WHERE charge_type = 'service_fee'
-    )
-    GROUP BY order_id HAVING sum(cents) <> 0
+    SELECT order_id, -(((subtotal * 100)::BIGINT * value + 5000) // 10000) AS amount
+    FROM deliveries JOIN rates ON day >= effective_from AND day < until
+    UNION ALL SELECT order_id, amount_cents FROM ord_charges WHERE charge_type = 'service_fee'
+    UNION ALL SELECT order_id, saved_cents FROM mem_order_benefits WHERE charge_type = 'service_fee'
     """,
 )
 
@@ -59,13 +66,16 @@ LIVES = Check(
 BILLS = Check(
     "a membership's bill is its plan's price, and is paid exactly when its card is captured",
     """
-    WITH captured AS (
-        SELECT intent_id, c.amount_cents AS cents FROM pay_captures AS c JOIN pay_attempts USING (attempt_id)
-        UNION SELECT intent_id, amount * 100 FROM pay_legacy_transactions WHERE txn_type = 'SALE'
+    WITH dues AS (FROM pay_intents WHERE source_type = 'subscription'),
+    captured AS (
+        SELECT intent_id, c.amount_cents AS cents
+        FROM pay_captures AS c JOIN (FROM pay_attempts SEMI JOIN dues USING (intent_id)) USING (attempt_id)
+        UNION SELECT intent_id, amount * 100 FROM pay_legacy_transactions SEMI JOIN dues USING (intent_id)
+        WHERE txn_type = 'SALE'
     ),
     intents AS (
         SELECT source_id AS billing_attempt_id, amount_cents AS asked, cents
-        FROM pay_intents LEFT JOIN captured USING (intent_id) WHERE source_type = 'subscription'
+        FROM dues LEFT JOIN captured USING (intent_id)
     ),
     bills AS (
         SELECT billing_attempt_id, amount_cents, outcome, price_cents
@@ -91,7 +101,7 @@ DEFERRED = Check(
     SELECT sum(cents) AS cents_apart
     FROM (
         SELECT debit_cents - credit_cents AS cents
-        FROM gl_subledger_lines JOIN gl_account_combinations USING (combination_id) WHERE account_number = 2220
+        FROM subledger JOIN gl_account_combinations USING (combination_id) WHERE account_number = 2220
         UNION ALL
         SELECT amount_cents - (2 * amount_cents * passed + days) // (2 * days)
         FROM (
@@ -105,6 +115,7 @@ DEFERRED = Check(
     )
     HAVING sum(cents) <> 0
     """,
+    steps=(SUBLEDGER,),
 )
 
 MEMBER_SHARE = band(
@@ -112,7 +123,8 @@ MEMBER_SHARE = band(
     0.35,
     0.45,
     """
-    SELECT (SELECT count(DISTINCT order_id) FROM mem_order_benefits) / count(*) AS value
+    SELECT (SELECT count(*) FROM benefits) / count(*) AS value
     FROM ord_orders WHERE fulfillment = 'delivery'
     """,
+    (_BENEFITS,),
 )

@@ -1,44 +1,40 @@
 """An order adds up, and its events come in a possible order."""
 
-from fiveboro.warehouse.verification.check import Check
+from fiveboro.warehouse.verification.check import Check, balance, spells
 
-SUBTOTALS = Check(
+SUBTOTALS = balance(
     "an order's subtotal equals its lines with their options",
+    "order_id",
     """
-    WITH options AS (SELECT line_id, sum(unit_price_cents) AS cents FROM ord_line_options GROUP BY line_id),
-    baskets AS (
-        SELECT order_id, sum(quantity * (unit_price_cents + coalesce(cents, 0))) AS cents
-        FROM ord_lines LEFT JOIN options USING (line_id)
-        WHERE order_id IN SLICE OF ord_orders GROUP BY order_id
-    )
-    SELECT order_id, subtotal, cents FROM ord_orders LEFT JOIN baskets USING (order_id)
-    WHERE order_id IN SLICE OF ord_orders AND subtotal * 100 IS DISTINCT FROM cents
+    WITH lines AS (FROM ord_lines WHERE order_id IN SLICE OF ord_orders)
+    SELECT order_id, quantity * unit_price_cents AS amount FROM lines
+    UNION ALL SELECT order_id, quantity * o.unit_price_cents FROM ord_line_options AS o JOIN lines USING (line_id)
+    -- An order with nothing in it must not balance.
+    UNION ALL SELECT order_id, if(subtotal = 0, 1, (subtotal * -100)::BIGINT) FROM ord_orders
+    WHERE order_id IN SLICE OF ord_orders
     """,
 )
 
-TOTALS = Check(
+TOTALS = balance(
     "an order's total equals its subtotal, charges, tax and tip, less discounts",
+    "order_id",
     """
-    SELECT order_id, sum(cents) AS cents_apart
     FROM (
-        SELECT order_id, (subtotal + tax - total) * 100 AS cents FROM ord_orders
+        SELECT order_id, ((subtotal + tax - total) * 100)::BIGINT AS amount FROM ord_orders
         UNION ALL SELECT order_id, amount_cents FROM ord_charges
         UNION ALL SELECT order_id, amount_cents FROM ord_discounts
-        UNION ALL SELECT order_id, amount * 100 FROM ord_tips
+        UNION ALL SELECT order_id, (amount * 100)::BIGINT FROM ord_tips
     )
-    GROUP BY order_id HAVING sum(cents) <> 0
+    WHERE order_id IN SLICE OF ord_orders
     """,
 )
 
-TENDERS = Check(
+TENDERS = balance(
     "an order's total equals its tenders",
+    "order_id",
     """
-    SELECT order_id, sum(cents) AS cents_apart
-    FROM (
-        SELECT order_id, -total * 100 AS cents FROM ord_orders
-        UNION ALL SELECT source_id, amount_cents FROM pay_intents WHERE source_type = 'order'
-    )
-    GROUP BY order_id HAVING sum(cents) <> 0
+    SELECT order_id, (total * -100)::BIGINT AS amount FROM ord_orders
+    UNION ALL SELECT source_id, amount_cents FROM pay_intents WHERE source_type = 'order'
     """,
 )
 
@@ -67,37 +63,41 @@ STATUSES = Check(
 
 ACCOUNTS_ACTIVE = Check(
     "nobody orders before signing up, or from an account that is not active",
-    """
+    f"""
     SELECT order_id, status
     FROM ord_orders AS o
-    ASOF LEFT JOIN cust_account_events AS e ON e.account_id = o.account_id AND o.placed_at >= e.occurred_at
+    LEFT JOIN {spells("cust_account_events", "account_id", "occurred_at")} AS e
+        ON e.account_id = o.account_id AND placed_at >= occurred_at AND placed_at < until
     WHERE status IS DISTINCT FROM 'active'
     """,
 )
 
 STORES_LIVE = Check(
     "nobody orders from a store that is not live",
-    """
+    f"""
     SELECT order_id, status
     FROM ord_orders AS o
-    ASOF LEFT JOIN mer_store_status_events AS e ON e.store_id = o.store_id AND o.placed_at >= e.occurred_at
+    LEFT JOIN {spells("mer_store_status_events", "store_id", "occurred_at")} AS e
+        ON e.store_id = o.store_id AND placed_at >= occurred_at AND placed_at < until
     WHERE status IS DISTINCT FROM 'live'
     """,
 )
 
 STORES_OPEN = Check(
     "nobody orders outside a store's hours",
-    """
+    f"""
     WITH placed AS (
         SELECT order_id, store_id, new_york(placed_at) AS local, (local - INTERVAL 4 HOUR)::DATE AS day FROM ord_orders
+    ),
+    hours AS (
+        SELECT *, opens_local::TIME AS opens, closes_local::TIME AS closes
+        FROM {spells("mer_store_hours", "store_id, iso_weekday", "effective_from")}
     )
     SELECT order_id, local
     FROM placed AS p
-    ASOF LEFT JOIN mer_store_hours AS h
-        ON h.store_id = p.store_id AND h.iso_weekday = isodow(p.day) AND p.day >= h.effective_from
-    WHERE opens_local IS NULL
-        OR local < day + opens_local::TIME
-        OR local >= day + (closes_local < opens_local)::INTEGER + closes_local::TIME
+    LEFT JOIN hours AS h
+        ON h.store_id = p.store_id AND h.iso_weekday = isodow(day) AND day >= effective_from AND day < until
+    WHERE opens IS NULL OR local < day + opens OR local >= day + (closes < opens)::INTEGER + closes
     """,
 )
 
@@ -107,7 +107,9 @@ STORES_NOT_PAUSED = Check(
     -- The wall clock is ambiguous in the hour that it repeats.
     WITH pauses AS (FROM mer_store_pauses WHERE started_local::DATE <> DATE '2024-11-03' OR hour(started_local) > 3)
     SELECT order_id, pause_id
-    FROM (SELECT order_id, store_id, new_york(placed_at) AS local FROM ord_orders) AS o
+    FROM (
+        SELECT order_id, store_id, new_york(placed_at) AS local FROM ord_orders WHERE order_id IN SLICE OF ord_orders
+    ) AS o
     ASOF JOIN pauses AS p ON p.store_id = o.store_id AND o.local >= p.started_local
     WHERE local < ended_local AND date_trunc('hour', local) <> TIMESTAMP '2024-11-03 01:00'
     """,

@@ -1,17 +1,29 @@
 """What the processors took and gave back is what they deposit."""
 
-from fiveboro.warehouse.verification.check import Check
+from fiveboro.warehouse.verification.check import Check, Step
+
+# A file that was loaded twice repeats its references.
+LEGACY_DAYS = Step(
+    "legacy_days",
+    """
+    SELECT processor_id, utc(processed_local)::DATE AS batch_date, sum(amount) * 100 AS cents
+    FROM (
+        SELECT DISTINCT ON (reference) intent_id, processed_local, amount FROM pay_legacy_transactions
+        WHERE txn_type IN ('SALE', 'CREDIT') AND intent_id IN SLICE OF pay_intents
+    )
+    LEFT JOIN (FROM pay_intents WHERE intent_id IN SLICE OF pay_intents) USING (intent_id)
+    GROUP BY ALL
+    """,
+)
 
 BATCHES = Check(
     "captures less refunds, chargebacks and fees equal the batches and what is not yet reported",
     """
     WITH current_processor AS (SELECT processor_id FROM pay_processors WHERE platform = 'current'),
-    legacy AS (SELECT DISTINCT ON (reference) * FROM pay_legacy_transactions WHERE txn_type IN ('SALE', 'CREDIT')),
     moved (processor_id, batch_date, cents) AS (
         SELECT processor_id, captured_at::DATE, amount_cents FROM pay_captures, current_processor
         UNION ALL SELECT processor_id, refunded_at::DATE, -amount_cents FROM pay_refunds, current_processor
-        UNION ALL SELECT processor_id, utc(processed_local)::DATE, amount * 100
-        FROM legacy JOIN pay_intents USING (intent_id)
+        UNION ALL FROM legacy_days
         UNION ALL SELECT processor_id, occurred_at::DATE, if(status = 'won', 100, -100) * amount
         FROM pay_dispute_events JOIN pay_disputes USING (dispute_id) JOIN pay_intents USING (intent_id)
         WHERE status IN ('opened', 'won')
@@ -23,6 +35,7 @@ BATCHES = Check(
     WHERE batch_date < DATE '2025-01-31'
     GROUP BY ALL HAVING sum(cents) <> 0
     """,
+    steps=(LEGACY_DAYS,),
 )
 
 LINES = Check(

@@ -1,6 +1,6 @@
 """Rules fire as written, and the risk team's records match what happened to accounts and couriers."""
 
-from fiveboro.warehouse.verification.check import Check
+from fiveboro.warehouse.verification.check import Check, balance, spells
 
 _STATUSES = """
     SELECT 'account' AS subject_type, account_id AS subject_id, status, reason, occurred_at FROM cust_account_events
@@ -50,32 +50,30 @@ HITS = Check(
     """,
 )
 
-MISSES = Check(
+MISSES = balance(
     "the rules on score and basket fire on exactly the orders that meet them",
-    """
-    WITH measures AS (
-        SELECT order_id, business_date(placed_at) AS day, unnest(['high_score', 'large_basket']) AS name,
-            unnest([score, (subtotal * 100)::BIGINT]) AS observed
-        FROM ord_orders JOIN risk_order_scores USING (order_id) WHERE is_primary
+    "order_id, version_id, observed",
+    f"""
+    WITH scored AS (
+        SELECT order_id, business_date(placed_at) AS day, score, (subtotal * 100)::BIGINT AS cents
+        FROM ord_orders JOIN risk_order_scores USING (order_id) WHERE is_primary AND order_id IN SLICE OF ord_orders
     ),
-    versions AS (FROM risk_rule_versions JOIN risk_rules USING (rule_id))
-    SELECT order_id, version_id
-    FROM (
-        SELECT order_id, version_id, observed, 1 AS side
-        FROM measures ASOF JOIN versions ON measures.name = versions.name AND day >= effective_from
-        WHERE mode <> 'off' AND observed >= threshold
-        UNION ALL
-        SELECT order_id, version_id, observed, -1 FROM risk_rule_hits JOIN versions USING (version_id)
+    versions AS (
+        FROM {spells("risk_rule_versions", "rule_id", "effective_from")} JOIN risk_rules USING (rule_id)
         WHERE name IN ('high_score', 'large_basket')
     )
-    GROUP BY order_id, version_id, observed HAVING sum(side) <> 0
+    SELECT order_id, version_id, if(name = 'high_score', score, cents) AS observed, 1 AS amount
+    FROM scored JOIN versions ON day >= effective_from AND day < until
+    WHERE mode <> 'off' AND observed >= threshold
+    UNION ALL SELECT order_id, version_id, observed, -1 FROM risk_rule_hits JOIN versions USING (version_id)
+    WHERE order_id IN SLICE OF ord_orders
     """,
 )
 
-SCORES = Check(
+SCORES = balance(
     "an order has one primary risk score",
+    "order_id",
     """
-    SELECT order_id FROM ord_orders LEFT JOIN risk_order_scores USING (order_id)
-    GROUP BY order_id HAVING count(*) FILTER (is_primary) <> 1
+    SELECT order_id, 1 AS amount FROM ord_orders UNION ALL SELECT order_id, -1 FROM risk_order_scores WHERE is_primary
     """,
 )

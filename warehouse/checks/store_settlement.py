@@ -1,61 +1,69 @@
 """Stores are billed by their contracts, and paid what they have earned."""
 
-from fiveboro.warehouse.verification.check import Check, band
+from fiveboro.warehouse.verification.check import Check, Step, balance, band
 
 _COMPLETED = """
-    SELECT *, business_date(placed_at) AS day FROM ord_orders ANTI JOIN ord_cancellations USING (order_id)
+    SELECT *, business_date(placed_at) AS day FROM ord_orders
+    ANTI JOIN (FROM ord_cancellations WHERE order_id IN SLICE OF ord_orders) USING (order_id)
+    WHERE order_id IN SLICE OF ord_orders
 """
 
 
 def _commission(known: str) -> str:
     """Each completed order's commission by component, under the best of the contracts for which `known` holds."""
     return f"""
-    SELECT order_id, store_id, contract_id, component, round(subtotal * rate_bps * 0.01) AS cents
+    SELECT order_id, store_id, contract_id, entry_type, (subtotal_cents * rate_bps + 5000) // 10000 AS cents
     FROM (
-        SELECT order_id, o.store_id, fulfillment, subtotal,
-            arg_max(contract_id, (effective_from, recorded_at)) AS contract_id
-        FROM ({_COMPLETED}) AS o JOIN mer_contracts AS c ON c.store_id = o.store_id
+        SELECT order_id, o.store_id, fulfillment, (subtotal * 100)::BIGINT AS subtotal_cents,
+            arg_max(contract_id, precedence) AS contract_id
+        FROM completed AS o
+        JOIN (SELECT *, rank() OVER (ORDER BY effective_from, recorded_at) AS precedence FROM mer_contracts) AS c
+            ON c.store_id = o.store_id
         WHERE effective_from <= day AND {known}
         GROUP BY ALL
     )
-    JOIN mer_contract_rates USING (contract_id)
+    JOIN (SELECT *, component || '_commission' AS entry_type FROM mer_contract_rates) USING (contract_id)
     WHERE component NOT IN ('delivery', 'pickup') OR component = fulfillment
     """
 
 
-PAYABLES = Check(
+PAYABLES = balance(
     "payables equal the completed orders, under the contract known when each was placed",
+    "order_id, store_id, entry_type, contract_id",
     f"""
-    SELECT order_id, store_id, entry_type, sum(cents) AS cents_apart
-    FROM (
-        SELECT order_id, store_id, entry_type, contract_id, -amount_cents AS cents FROM stl_payables
-        UNION ALL SELECT order_id, store_id, 'sale', NULL, subtotal * 100 FROM ({_COMPLETED})
-        UNION ALL SELECT order_id, store_id, 'store_discount', NULL, amount_cents
-        FROM ({_COMPLETED}) JOIN ord_discounts USING (order_id) WHERE funded_by = 'store'
-        UNION ALL SELECT order_id, store_id, component || '_commission', contract_id, -cents
-        FROM ({_commission("recorded_at <= placed_at")})
-        UNION ALL SELECT order_id, store_id, 'removed_line', NULL, -quantity * (unit_price_cents + coalesce(cents, 0))
-        FROM ord_substitutions JOIN ord_lines USING (line_id) JOIN ({_COMPLETED}) USING (order_id)
-        LEFT JOIN (SELECT line_id, sum(unit_price_cents) AS cents FROM ord_line_options GROUP BY ALL) USING (line_id)
-        WHERE action = 'removed'
+    WITH completed AS ({_COMPLETED}),
+    removed AS (
+        SELECT line_id, order_id, store_id, quantity, unit_price_cents
+        FROM ord_lines SEMI JOIN (FROM ord_substitutions WHERE action = 'removed') USING (line_id)
+        JOIN completed USING (order_id) WHERE order_id IN SLICE OF ord_orders
     )
+    SELECT order_id, store_id, entry_type, contract_id, -amount_cents AS amount FROM stl_payables
     WHERE order_id IN SLICE OF ord_orders
-    GROUP BY order_id, store_id, entry_type, contract_id HAVING sum(cents) <> 0
+    UNION ALL SELECT order_id, store_id, 'sale', NULL, (subtotal * 100)::BIGINT FROM completed
+    UNION ALL SELECT order_id, store_id, 'store_discount', NULL, amount_cents
+    FROM completed JOIN ord_discounts USING (order_id) WHERE funded_by = 'store' AND order_id IN SLICE OF ord_orders
+    UNION ALL SELECT order_id, store_id, entry_type, contract_id, -cents
+    FROM ({_commission("recorded_at <= placed_at")})
+    UNION ALL SELECT order_id, store_id, 'removed_line', NULL, -quantity * unit_price_cents FROM removed
+    UNION ALL SELECT order_id, store_id, 'removed_line', NULL, -quantity * o.unit_price_cents
+    FROM ord_line_options AS o JOIN removed USING (line_id)
     """,
 )
 
-TRUE_UPS = Check(
+_DUE = Step(
+    "due",
+    f"WITH completed AS ({_COMPLETED}) SELECT store_id, sum(cents) AS cents FROM ({_commission('true')}) GROUP BY ALL",
+)
+
+TRUE_UPS = balance(
     "billed commission with its true-ups equals the commission under the contracts as amended",
-    f"""
-    SELECT store_id, sum(cents) AS cents_apart
-    FROM (
-        SELECT store_id, cents FROM ({_commission("true")})
-        UNION ALL SELECT store_id, amount_cents FROM stl_payables WHERE contract_id IS NOT NULL
-        UNION ALL SELECT store_id, amount * 100 FROM stl_adjustments WHERE adjustment_type = 'commission_true_up'
-    )
-    WHERE store_id IN SLICE OF mer_stores
-    GROUP BY store_id HAVING sum(cents) <> 0
+    "store_id",
+    """
+    SELECT store_id, cents::BIGINT AS amount FROM due
+    UNION ALL SELECT store_id, amount_cents FROM stl_payables WHERE contract_id IS NOT NULL
+    UNION ALL SELECT store_id, (amount * 100)::BIGINT FROM stl_adjustments WHERE adjustment_type = 'commission_true_up'
     """,
+    steps=(_DUE,),
 )
 
 CAPS = Check(
@@ -65,20 +73,22 @@ CAPS = Check(
         VALUES ('delivery', 'delivery_commission_cap'), ('card_processing', 'card_processing_cap'),
             ('pickup', 'other_commission_cap'), ('marketing', 'other_commission_cap')
     ),
-    agreed AS (
-        SELECT contract_id, parameter, sum(rate_bps) AS rate_bps
-        FROM mer_contract_rates JOIN classes USING (component) GROUP BY ALL
+    caps AS (
+        SELECT contract_id, parameter, value, row_number() OVER () AS cap
+        FROM mer_contract_rates JOIN classes USING (component) JOIN ref_policy_parameters USING (parameter)
+        GROUP BY contract_id, parameter, effective_from, value HAVING sum(rate_bps) <= value
     ),
     billed AS (
-        SELECT order_id, contract_id, parameter, -sum(amount_cents) AS cents, count(*) AS components
-        FROM stl_payables JOIN classes ON entry_type = component || '_commission'
-        WHERE order_id IN SLICE OF ord_orders GROUP BY ALL
+        -- Each component is rounded by itself, so may be half a cent over.
+        SELECT order_id, cap, any_value(value) AS value, sum(-10000 * amount_cents - 5000)::BIGINT AS least
+        FROM stl_payables
+        JOIN (SELECT *, component || '_commission' AS entry_type FROM caps JOIN classes USING (parameter))
+            USING (contract_id, entry_type)
+        WHERE order_id IN SLICE OF ord_orders GROUP BY order_id, cap
     )
-    SELECT order_id, parameter, cents
-    FROM billed JOIN ord_orders USING (order_id) JOIN agreed USING (contract_id, parameter)
-    JOIN ref_policy_parameters USING (parameter)
-    -- Each component is rounded by itself.
-    WHERE rate_bps <= value AND cents > subtotal * value * 0.01 + 0.5 * components
+    SELECT order_id, value AS cap_bps
+    FROM billed JOIN (FROM ord_orders WHERE order_id IN SLICE OF ord_orders) USING (order_id)
+    WHERE least > (subtotal * 100)::BIGINT * value
     """,
 )
 
@@ -107,38 +117,34 @@ BALANCES = Check(
     """,
 )
 
-STATEMENTS = Check(
+STATEMENTS = balance(
     "a store's statement equals its parts",
+    "store_id, week_start, line",
     """
     WITH entries (store_id, recorded_at, line, cents) AS (
         SELECT store_id, recorded_at, if(contract_id IS NULL, entry_type, 'commission'), amount_cents FROM stl_payables
         UNION ALL SELECT store_id, charged_at, 'error', -amount_cents FROM stl_error_charges
         UNION ALL SELECT store_id, decided_at, 'error', reversed_cents
         FROM stl_error_charge_appeals JOIN stl_error_charges USING (error_charge_id)
-        UNION ALL SELECT store_id, recorded_at, 'adjustment', amount * 100 FROM stl_adjustments
+        UNION ALL SELECT store_id, recorded_at, 'adjustment', (amount * 100)::BIGINT FROM stl_adjustments
         UNION ALL SELECT store_id, charged_at, 'ads', -amount_cents
         FROM ads_daily_charges JOIN ads_campaigns USING (campaign_id)
-        UNION ALL SELECT store_id, returned_at, 'return', r.amount * 100
+        UNION ALL SELECT store_id, returned_at, 'return', (r.amount * 100)::BIGINT
         FROM stl_payout_returns AS r JOIN stl_payouts USING (payout_id) JOIN stl_statements USING (statement_id)
-    ),
-    hourly AS (
-        SELECT store_id, date_trunc('hour', recorded_at) AS hour, line, sum(cents) AS cents FROM entries GROUP BY ALL
     )
-    SELECT store_id, week_start, line, sum(cents) AS cents_apart
     FROM (
-        SELECT store_id, date_trunc('week', business_date(hour))::DATE AS week_start, line, cents FROM hourly
+        SELECT store_id, week_of(business_date(recorded_at)) AS week_start, line, cents AS amount FROM entries
         UNION ALL SELECT
             store_id,
             week_start,
             unnest(['sale', 'store_discount', 'commission', 'removed_line', 'error', 'adjustment', 'ads', 'return']),
-            100 * unnest([
+            (100 * unnest([
                 -sales, store_discounts, commission, removed_lines, error_charges, -adjustments, ad_charges,
                 -returned_payouts
-            ])
+            ]))::BIGINT
         FROM stl_statements
     )
     WHERE week_start <= DATE '2025-01-20'
-    GROUP BY ALL HAVING sum(cents) <> 0
     """,
 )
 

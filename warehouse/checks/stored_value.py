@@ -22,15 +22,19 @@ GIFT_CARDS = Check(
 REFUNDS = Check(
     "a payment's refunds never pass what it captured",
     """
+    WITH refunds AS (
+        SELECT intent_id, -r.amount_cents AS cents
+        FROM pay_refunds AS r JOIN pay_captures USING (capture_id) JOIN pay_attempts USING (attempt_id)
+    ),
+    refunded AS (SELECT intent_id FROM refunds UNION SELECT intent_id FROM pay_legacy_transactions WHERE amount < 0)
     SELECT intent_id, sum(cents) AS cents_left
     FROM (
-        SELECT intent_id, c.amount_cents AS cents FROM pay_captures AS c JOIN pay_attempts USING (attempt_id)
-        UNION ALL
-        SELECT intent_id, -r.amount_cents
-        FROM pay_refunds AS r JOIN pay_captures USING (capture_id) JOIN pay_attempts USING (attempt_id)
-        UNION ALL
-        SELECT any_value(intent_id), any_value(amount) * 100
-        FROM pay_legacy_transactions WHERE txn_type IN ('SALE', 'CREDIT') GROUP BY reference
+        FROM refunds
+        UNION ALL SELECT intent_id, c.amount_cents
+        FROM pay_captures AS c JOIN (FROM pay_attempts SEMI JOIN refunded USING (intent_id)) USING (attempt_id)
+        UNION ALL SELECT any_value(intent_id), any_value(amount) * 100
+        FROM pay_legacy_transactions SEMI JOIN refunded USING (intent_id)
+        WHERE txn_type IN ('SALE', 'CREDIT') GROUP BY reference
     )
     GROUP BY intent_id HAVING sum(cents) < 0
     """,

@@ -1,6 +1,14 @@
 """The logs of our own systems agree with the tables that they speak of."""
 
-from fiveboro.warehouse.verification.check import Check
+from fiveboro.warehouse.verification.check import Check, Step
+
+_LEGACY_FILES = Step(
+    "legacy_files",
+    """
+    SELECT utc(processed_local)::DATE AS file_date, count(*) AS found, count(DISTINCT reference) AS different
+    FROM pay_legacy_transactions WHERE intent_id IN SLICE OF pay_intents GROUP BY ALL
+    """,
+)
 
 LEGACY_LOADS = Check(
     "the legacy processor's files were loaded as often as their rows appear",
@@ -11,12 +19,11 @@ LEGACY_LOADS = Check(
         WHERE target_table = 'pay_legacy_transactions' GROUP BY file_date
     )
     FULL JOIN (
-        SELECT utc(processed_local)::DATE AS file_date, count(*) AS found,
-            count(*) / count(DISTINCT reference) AS copies
-        FROM pay_legacy_transactions GROUP BY ALL
+        SELECT file_date, sum(found) AS found, sum(found) / sum(different) AS copies FROM legacy_files GROUP BY ALL
     ) USING (file_date)
     WHERE loads IS DISTINCT FROM copies OR loaded IS DISTINCT FROM found
     """,
+    steps=(_LEGACY_FILES,),
 )
 
 OUTAGES = Check(

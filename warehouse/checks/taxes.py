@@ -1,5 +1,6 @@
 """Sales tax follows the orders into the filings, and the 1099 forms follow the payments."""
 
+from fiveboro.warehouse.checks.ledger import SUBLEDGER
 from fiveboro.warehouse.verification.check import Check
 
 CHARGED = Check(
@@ -7,9 +8,10 @@ CHARGED = Check(
     """
     WITH lines AS (
         SELECT order_id, sum(tax_cents) FILTER (line_type = 'sale') AS charged, sum(tax_cents) AS kept
-        FROM tax_order_lines GROUP BY order_id
+        FROM tax_order_lines WHERE order_id IN SLICE OF ord_orders GROUP BY order_id
     )
-    SELECT order_id FROM ord_orders LEFT JOIN lines USING (order_id) LEFT JOIN ord_cancellations USING (order_id)
+    SELECT order_id FROM (FROM ord_orders WHERE order_id IN SLICE OF ord_orders) LEFT JOIN lines USING (order_id)
+    LEFT JOIN (FROM ord_cancellations WHERE order_id IN SLICE OF ord_orders) USING (order_id)
     WHERE charged IS DISTINCT FROM if(cancelled_at IS NULL, tax * 100, NULL) OR kept < 0
     """,
 )
@@ -59,12 +61,13 @@ CONTROL_ACCOUNT = Check(
     SELECT sum(cents) AS cents_apart
     FROM (
         SELECT debit_cents - credit_cents AS cents
-        FROM gl_subledger_lines JOIN gl_account_combinations USING (combination_id) WHERE account_number = 2100
+        FROM subledger JOIN gl_account_combinations USING (combination_id) WHERE account_number = 2100
         UNION ALL SELECT tax_cents FROM tax_order_lines
         UNION ALL SELECT -tax * 100 FROM tax_filings
     )
     HAVING sum(cents) <> 0
     """,
+    steps=(SUBLEDGER,),
 )
 
 FORMS = Check(

@@ -1,6 +1,6 @@
-"""Reads every file of a warehouse against its manifest."""
+"""Reads the files of a warehouse against its manifest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -13,40 +13,39 @@ from fiveboro.runtime.jobs.schedule import Job, Workers, run_jobs
 from fiveboro.warehouse.storage.fingerprint import fingerprint_rows
 from fiveboro.warehouse.storage.manifest import Manifest, Part, StoredTable, part_path
 
-_MOST_THREADS, _BATCH = 8, 16
+_MOST_THREADS = 8
 
 
-def file_faults(folder: Path, manifest: Manifest) -> list[str]:
-    tables = manifest.tables.values()
+def rows_or_fault(folder: Path, table: StoredTable, part: Part) -> pa.Table | str:
+    """A file holds one chunk of one table, so it always fits in memory."""
+    path = folder / part_path(table.name, part.month, part.number)
+    try:
+        codes = [column.name for column in table.columns if column.values]
+        rows = pq.ParquetFile(path, read_dictionary=codes).read(use_threads=False)
+        is_alike = rows.column_names == [column.name for column in table.columns]
+        if is_alike and fingerprint_rows(table, rows) == part.fingerprint:
+            return rows
+        return f"{path} does not hold the rows that were written."
+    except FileNotFoundError:
+        return f"{path} is missing."
+    except (pa.ArrowException, OSError, KeyError, UnicodeDecodeError):
+        return f"{path} is cut off or damaged."
+
+
+def stray_files(folder: Path, tables: Iterable[StoredTable]) -> list[str]:
     listed = {folder / part_path(table.name, part.month, part.number) for table in tables for part in table.parts}
-    strays = [f"{path} is not in the manifest." for path in set(folder.rglob("*.parquet")) - listed]
-    return sorted(strays + listed_file_faults(folder, manifest))
+    return [f"{path} is not in the manifest." for path in set(folder.rglob("*.parquet")) - listed]
 
 
-def listed_file_faults(folder: Path, manifest: Manifest) -> list[str]:
-    """Each thread has one file in memory at a time, and a file holds one chunk of one table."""
-    tables = manifest.tables.values()
-    batches = [(table, table.parts[at : at + _BATCH]) for table in tables for at in range(0, len(table.parts), _BATCH)]
+def has_its_rows(folder: Path, manifest: Manifest) -> bool:
     jobs = [
-        Job(table.name, partial(_faults_of, folder, table, parts), weight=sum(part.bytes for part in parts))
-        for table, parts in batches
+        Job(table.name, partial(_has_its_rows, folder, table), weight=sum(part.bytes for part in table.parts))
+        for table in manifest.tables.values()
     ]
     threads = min(loky.cpu_count(), _MOST_THREADS)
     with ThreadPoolExecutor(threads) as pool:
-        return [fault for _, found in run_jobs("Reading files", jobs, Workers(pool, threads)) for fault in found]
+        return False not in [is_whole for _, is_whole in run_jobs("Reading files", jobs, Workers(pool, threads))]
 
 
-def _faults_of(folder: Path, table: StoredTable, parts: Sequence[Part]) -> list[str]:
-    faults, codes = [], [column.name for column in table.columns if column.values]
-    for part in parts:
-        path = folder / part_path(table.name, part.month, part.number)
-        try:
-            rows = pq.ParquetFile(path, read_dictionary=codes).read(use_threads=False)
-            is_alike = rows.column_names == [column.name for column in table.columns]
-            if not is_alike or fingerprint_rows(table, rows) != part.fingerprint:
-                faults.append(f"{path} does not hold the rows that were written.")
-        except FileNotFoundError:
-            faults.append(f"{path} is missing.")
-        except (pa.ArrowException, OSError, KeyError, UnicodeDecodeError):
-            faults.append(f"{path} is cut off or damaged.")
-    return faults
+def _has_its_rows(folder: Path, table: StoredTable) -> bool:
+    return not any(isinstance(rows_or_fault(folder, table, part), str) for part in table.parts)

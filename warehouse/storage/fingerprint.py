@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 import xxhash
 
 from fiveboro.warehouse.schema.table import Column, Table
+from fiveboro.warehouse.storage.manifest import Manifest, Part
 
 
 def fingerprint_rows(table: Table, rows: pa.Table) -> str:
@@ -28,6 +29,16 @@ def fingerprint_rows(table: Table, rows: pa.Table) -> str:
 
 def fingerprint_all(pieces: Iterable[str]) -> str:
     return xxhash.xxh3_128_hexdigest("\n".join(pieces).encode())
+
+
+def fingerprint_parts(parts: Iterable[Part]) -> str:
+    return fingerprint_all(f"{part.month} {part.fingerprint}" for part in parts)
+
+
+def fingerprint_of(manifest: Manifest) -> str:
+    """What the fingerprints of its files add up to."""
+    tables = sorted(manifest.tables.items())
+    return fingerprint_all(f"{name} {fingerprint_parts(table.parts)}" for name, table in tables)
 
 
 def _canonical(column: Column, values: pa.Array) -> pa.Array:

@@ -19,6 +19,7 @@ TRUTH = PRIVATE / "truth"
 TRUTH_MANIFEST = PRIVATE / "truth.json"
 KEYS = PRIVATE / "keys"
 RERUNS = PRIVATE / "reruns"
+PROOF = PRIVATE / "proof.jsonl"
 SEAL = PRIVATE / "seal.json"
 
 

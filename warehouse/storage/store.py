@@ -88,6 +88,10 @@ class Store:
         self.require_current()
         return truth
 
+    def under(self, root: Path) -> dict[str, StoredTable]:
+        """The tables, or the truth's frames."""
+        return (self.manifest if root == TABLES else self.truth_manifest).tables
+
     def files(self, table: StoredTable, as_of: date, root: Path = TABLES) -> list[Path]:
         """The files of a table that had been recorded by a month's end."""
         month = f"{as_of:%Y-%m}"

@@ -1,41 +1,66 @@
-"""Cuts a check into runs over ranges of a key, so that each fits in memory."""
+"""Cuts a query into runs over ranges of a key. Each fits in memory, and a small join is quicker for each row too."""
 
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
+from typing import Any
 
-import duckdb
+import pyarrow.parquet as pq
 
-from fiveboro.warehouse.storage.manifest import StoredTable
+from fiveboro.warehouse.storage.manifest import TABLES, StoredTable, part_path
 
 _IN_SLICE = re.compile(r'([\w."]+) IN SLICE OF (\w+)')
+_QUICKEST_ROWS = 3_000_000
+# Every slice looks at the statistics of every file.
+_USUALLY_NO_MORE = 46
 
 
-def slices_of(
-    sql: str, connection: duckdb.DuckDBPyConnection, tables: Mapping[str, StoredTable], rows_per_slice: int
-) -> list[str]:
-    """Enough of them that the largest table in the check has `rows_per_slice` rows for each."""
-    most_rows = max((table.rows for table in tables_in(sql, tables)), default=0)
-    count, sliced = math.ceil(most_rows / rows_per_slice), {name for _, name in _IN_SLICE.findall(sql)}
-    if count < 2 or not sliced:
-        return [_IN_SLICE.sub("true", sql)]
-    conditions = {name: _conditions(connection, tables[name], count) for name in sliced}
+@dataclass(frozen=True)
+class Slicer:
+    """No slice has more than about `most_rows` of the largest table in its query."""
 
-    def condition(nth: int, match: re.Match[str]) -> str:
-        return conditions[match[2]][nth].format(match[1])
+    folder: Path
+    tables: Mapping[str, StoredTable]
+    most_rows: int
 
-    return [_IN_SLICE.sub(partial(condition, nth), sql) for nth in range(count)]
+    def slices_of(self, sql: str) -> list[str]:
+        """A key that rises through the year is cut between chunks, so that no file is read twice. Any other costs a
+        whole scan for each slice, and is cut no more than memory demands."""
+        names = {name for _, name in _IN_SLICE.findall(sql)}
+        if not names:
+            return [sql]
+        (name,), rows = names, max(table.rows for table in tables_in(sql, self.tables))
+        starts, last = self._extent(self.tables[name])
+        needed = math.ceil(rows / self.most_rows)
+        if (count := max(needed, min(rows // _QUICKEST_ROWS, _USUALLY_NO_MORE, len(starts)))) < 2 or not starts:
+            return [_IN_SLICE.sub("true", sql)]
+        if count <= len(starts):
+            bounds = [starts[len(starts) * nth // count] for nth in range(1, count)]
+        else:
+            bounds = [starts[0] + (last - starts[0]) * nth // count for nth in range(1, count)]
+        between = (f"({{0}} >= '{low}' AND {{0}} < '{high}')" for low, high in pairwise(bounds))
+        ranges = [f"({{0}} < '{bounds[0]}' OR {{0}} IS NULL)", *between, f"({{0}} >= '{bounds[-1]}')"]
+        return [_IN_SLICE.sub(partial(_filled, condition), sql) for condition in ranges]
+
+    def _extent(self, table: StoredTable) -> tuple[list[Any], Any]:
+        """The first key of each chunk, and the last of all. They only say where to cut, so need not be right."""
+        place = [column.name for column in table.columns].index(table.primary_key[0])
+        keys: dict[int, list[Any]] = {}
+        for part in table.parts:
+            footer = pq.read_metadata(self.folder / TABLES / part_path(table.name, part.month, part.number))
+            for group in range(footer.num_row_groups):
+                if (known := footer.row_group(group).column(place).statistics) and known.has_min_max:
+                    keys.setdefault(part.number, []).extend([known.min, known.max])
+        return sorted(map(min, keys.values())), max(map(max, keys.values()), default=None)
 
 
 def tables_in(sql: str, tables: Mapping[str, StoredTable]) -> list[StoredTable]:
     return [tables[name] for name in set(re.findall(r"\w+", sql)) & set(tables)]
 
 
-def _conditions(connection: duckdb.DuckDBPyConnection, table: StoredTable, count: int) -> list[str]:
-    key = f'"{table.primary_key[0]}"'
-    ((least, most),) = connection.execute(f"SELECT min({key}), max({key}) FROM {table.name}").fetchall()
-    bounds = [f"'{least + (most - least) * nth // count}'" for nth in range(1, count)]
-    between = (f"({{0}} >= {low} AND {{0}} < {high})" for low, high in pairwise(bounds))
-    return [f"({{0}} < {bounds[0]} OR {{0}} IS NULL)", *between, f"({{0}} >= {bounds[-1]})"]
+def _filled(condition: str, match: re.Match[str]) -> str:
+    return condition.format(match[1])

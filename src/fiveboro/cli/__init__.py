@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from fiveboro.cli import audit, data, export, grading, models, report, serving, suite, what_if
+from fiveboro.cli import audit, data, export, grading, models, proving, report, serving, suite, what_if
 from fiveboro.report.terminal.printing import say
 from fiveboro.runtime.errors import FiveboroError, UsageError
 
@@ -19,8 +19,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    *(data.generate, data.verify, data.tables, data.sql, what_if.what_if, suite.tasks, suite.new_task, suite.keys),
-    *(grading.grade, grading.score, grading.replay, audit.audit, report.report),
+    *(data.generate, proving.verify, data.tables, data.sql, what_if.what_if, suite.tasks, suite.new_task, suite.keys),
+    *(proving.prove, grading.grade, grading.score, grading.replay, audit.audit, report.report),
     *(models.run, models.probe, serving.mcp, models.dataset, export.export),
 ):
     # A script may start with a comment, which looks like an option.

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from fiveboro.cli import options
 from fiveboro.report.terminal.printing import say
@@ -51,37 +51,6 @@ def generate(
         f"{folder} {'now' if outcome.was_built or mended else 'already'} holds {manifest.orders:,} orders: "
         f"{len(manifest.tables)} tables, {sum(table.rows for table in manifest.tables.values()):,} rows."
     )
-
-
-def verify(
-    warehouse: options.Folder = options.DEFAULT_WAREHOUSE,
-    only: Annotated[str, Option(metavar="TEXT", help="Run only the checks whose names hold this text.")] = "",
-    memory: options.Memory = None,
-    as_json: options.AsJson = False,
-) -> None:
-    """Check the files, the keys, the books and the calibration.
-
-    Example: fiveboro verify --warehouse data/small
-    """
-    from fiveboro.warehouse.sandbox.limits import Limits
-    from fiveboro.warehouse.storage.store import Store, generate_command
-    from fiveboro.warehouse.verification import verify as checks
-
-    store = Store.open(warehouse)
-    findings = checks.verify(store, Limits.of(store, memory=memory).memory, only)
-    if not findings:
-        raise UsageError(f"No check's name holds {only!r}.")
-    failed = [finding for finding in findings if not finding.passed]
-    if as_json:
-        options.print_json([vars(finding) for finding in findings])
-    else:
-        for finding in failed:
-            say(f"FAILED {finding.check}", "red")
-            say(f"    {finding.detail}")
-        if any("match the manifest" in finding.check for finding in failed):
-            say(f"To mend the files: {generate_command(store.folder)}")
-        say(f"{len(findings) - len(failed)} of {len(findings)} checks passed.", "bold")
-    raise Exit(1 if failed else 0)
 
 
 def tables(

@@ -83,6 +83,8 @@ def keys(
 
     Example: fiveboro keys --warehouse data/small
     """
+    from fiveboro.report.terminal.proofs import show_keys_published
+    from fiveboro.tasks.evidence.published import published_keys
     from fiveboro.tasks.keys.keeping import keys_for
     from fiveboro.tasks.keys.key import Key
     from fiveboro.tasks.keys.record import Depth
@@ -96,16 +98,20 @@ def keys(
     faults = {task_id: str(key) for task_id, key in found.items() if not isinstance(key, Key)}
     for task_id, fault in faults.items():
         say(f"{task_id} has no key. {fault}", "red", error=True)
+    published = published_keys(store, found)
+    for task_id in (differing := [name for name, is_same in published.items() if is_same is False]):
+        say(f"The key of {task_id} differs from the published one, of the same data and task.", "red", error=True)
     once = [task.id for task in chosen if task.is_derived_once]
     if as_json:
         options.print_json(
             [
                 {"id": name, "oracle_agrees": name not in {*faults, *once}, "derived_once": name in once}
-                | {"fault": faults.get(name)}
+                | {"fault": faults.get(name), "published": published.get(name)}
                 for name in found
             ]
         )
     else:
+        show_keys_published(published, store)
         said = "are proven" if any(task.family for task in chosen) else "were derived twice and agree"
         for ids, how in (
             ([name for name in found if name not in once], said),
@@ -113,4 +119,4 @@ def keys(
         ):
             if ids:
                 say(f"{len(set(ids) - set(faults))} of {len(ids)} keys {how}.")
-    raise Exit(1 if faults else 0)
+    raise Exit(1 if faults or differing else 0)

@@ -1,22 +1,22 @@
-"""The local pool of generator processes."""
+"""A local pool of processes, set up for jobs that work on long arrays."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import loky
-import psutil
 
-from fiveboro.generator.engine.plan import Size
 from fiveboro.runtime.jobs.lifeline import exit_with_parent
 from fiveboro.runtime.jobs.schedule import Workers
 
 # Jobs are the unit of parallelism, so a worker that also threaded would only compete with the others.
 _ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 # By default each allocator soon hands freed arrays back to the system, and a third of the time goes on page faults.
+_JEMALLOC = "dirty_decay_ms:30000,muzzy_decay_ms:0,oversize_threshold:0,narenas:1"
 _REUSE_MEMORY = {
     "POLARS_THP": "1",
-    "_RJEM_MALLOC_CONF": "dirty_decay_ms:30000,muzzy_decay_ms:0,oversize_threshold:0,narenas:1",
+    "_RJEM_MALLOC_CONF": _JEMALLOC,
+    "DUCKDB_JE_MALLOC_CONF": _JEMALLOC,
     "ARROW_DEFAULT_MEMORY_POOL": "system",
     "MALLOC_ARENA_MAX": "1",
     "MALLOC_MMAP_THRESHOLD_": str(2**25),
@@ -25,12 +25,6 @@ _REUSE_MEMORY = {
     # loky would take that memory for a leak, and restart the worker.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
 }
-
-
-def usual_workers(size: Size) -> int:
-    """One for each core, as far as the free memory and the number of chunks allow."""
-    by_memory = psutil.virtual_memory().available // size.bytes_per_worker
-    return int(max(1, min(loky.cpu_count(), by_memory, len(size.chunk_days()))))
 
 
 @contextmanager
