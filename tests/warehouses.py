@@ -15,6 +15,7 @@ from pathlib import Path
 
 import fiveboro
 from fiveboro.runtime.jobs.files import locked
+from fiveboro.warehouse.verification import running
 
 PACKAGE = Path(fiveboro.__file__).parent
 # test_architecture.py holds the generator to these.
@@ -70,3 +71,8 @@ def _pack(folder, archive):
     by_last_use = sorted(archive.parent.glob("*.zip"), key=lambda path: path.stat().st_mtime_ns)
     for old in by_last_use[:-MOST_OF_A_SCALE]:
         old.unlink()
+
+
+def connect(store):
+    """With the views and macros that checks have."""
+    return running.connect(store.folder, store.manifest.tables.values())

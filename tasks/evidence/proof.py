@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fiveboro.tasks.evidence.record import Record, Subject, method_of
+from fiveboro.tasks.evidence.record import OpenRecord, Subject, method_of
 from fiveboro.tasks.keys.keeping import keys_for, stamp_of
 from fiveboro.tasks.keys.key import Key, NoKeyError
 from fiveboro.tasks.keys.record import Depth
@@ -35,9 +35,7 @@ def prove(
     The files are read every time, since only that shows this copy to be the data that the record speaks of.
     """
     subject = Subject.of(store)
-    record = Record(subject, [path] if path.exists() else [])
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.touch()
+    record = OpenRecord(subject, path)
     checks = all_checks(store)
     proven = {check.digest for check in checks if record.bears_out(subject.check(check))}
     findings = verify(
@@ -45,21 +43,21 @@ def prove(
         min(limits.memory, usual_memory(store)),
         scheduler=scheduler,
         proven=proven,
-        on_pass=lambda check: record.add(subject.check(check), path),
+        on_pass=lambda check: record.add(subject.check(check)),
     )
     faults = {finding.check: finding.detail for finding in findings if not finding.passed}
     is_whole = faults.keys().isdisjoint(FILE_CHECKS.values())
     of_checks = Tally(len(checks) + len(FILE_CHECKS), len(proven) * is_whole, len(findings) - len(faults), faults)
-    if is_whole and record.bears_out(subject.truth()) is False:
-        return of_checks, Tally(len(tasks), faults={"the truth": OTHER_TRUTH})
     if not is_whole:
         return of_checks, Tally(len(tasks))
-    record.add(subject.truth(), path)
-    return of_checks, _prove_keys(tasks, store, limits, record, path, scheduler)
+    if record.bears_out(subject.truth()) is False:
+        return of_checks, Tally(len(tasks), faults={"the truth": OTHER_TRUTH})
+    record.add(subject.truth())
+    return of_checks, _prove_keys(tasks, store, limits, record, scheduler)
 
 
 def _prove_keys(
-    tasks: Sequence[Task], store: Store, limits: Limits, record: Record, path: Path, scheduler: str | None
+    tasks: Sequence[Task], store: Store, limits: Limits, record: OpenRecord, scheduler: str | None
 ) -> Tally:
     left = [task for task in tasks if not record.has("key", task.id, method_of(stamp_of(task, store)))]
     tally = Tally(len(tasks), recorded=len(tasks) - len(left), proven=len(tasks) - len(left))
@@ -69,7 +67,7 @@ def _prove_keys(
             tally.faults[task_id] = str(key)
             return
         store.require_current()
-        record.add(entry := record.subject.key(task_id, key), path)
+        record.add(entry := record.subject.key(task_id, key))
         if record.bears_out(entry):
             tally.proven += 1
         else:

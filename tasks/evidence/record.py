@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from fiveboro.runtime.cells import text_rows
 from fiveboro.runtime.errors import FiveboroError
+from fiveboro.runtime.jobs.files import write_atomically
 from fiveboro.runtime.text import read_text
 from fiveboro.tasks.keys.key import Key
 from fiveboro.warehouse.storage.fingerprint import fingerprint_of
@@ -95,19 +96,29 @@ class Record:
         results = self._results.get((entry.kind, entry.name, entry.method))
         return None if results is None else results == {entry.result}
 
-    def add(self, entry: Entry, path: Path) -> None:
-        """It is on the disk when this returns. An entry that contradicts another is kept beside it."""
-        if entry.result not in self._results.get((entry.kind, entry.name, entry.method), ()):
-            with path.open("a+b") as file:
-                file.seek(max(0, file.tell() - 1))
-                start = b"" if file.read() in (b"", b"\n") else b"\n"
-                file.write(start + entry.model_dump_json(exclude_defaults=True).encode() + b"\n")
-                file.flush()
-                os.fsync(file.fileno())
-            self._note(entry)
-
     def _note(self, entry: Entry) -> None:
         self._results.setdefault((entry.kind, entry.name, entry.method), set()).add(entry.result)
+
+
+class OpenRecord(Record):
+    """One that is added to. Its file is made if need be, and an entry is on the disk once it has been added."""
+
+    def __init__(self, subject: Subject, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        super().__init__(subject, [path])
+        self._path = path
+        # Whoever joined it may have saved it in another encoding, and a crash may have left its last line open.
+        if (plain := "".join(f"{line}\n" for line in read_text(path).splitlines()).encode()) != path.read_bytes():
+            write_atomically(path, plain)
+
+    def add(self, entry: Entry) -> None:
+        """An entry that contradicts another is kept beside it."""
+        if entry.result not in self._results.get((entry.kind, entry.name, entry.method), ()):
+            with self._path.open("a", encoding="utf-8") as file:
+                print(entry.model_dump_json(exclude_defaults=True), file=file, flush=True)
+                os.fsync(file.fileno())
+            self._note(entry)
 
 
 def _entries_in(path: Path) -> Iterable[Entry]:

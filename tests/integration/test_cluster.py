@@ -37,6 +37,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_warehouse_keys_and_verdic
             == json.loads((tiny / name).read_text())["fingerprint"]
         )
 
+    verified = cli("verify", "--only", "the t", "--json", "--warehouse", folder, "--scheduler", address).stdout
+    assert verified == cli("verify", "--only", "the t", "--json", "--warehouse", tiny).stdout
     assert "1 of 1 keys" in cli("keys", TASKS[0].id, "--warehouse", folder, "--scheduler", address).stdout
     answers = {TASKS[0].id: TASKS[0].gold_sql, TASKS[1].id: "DROP VIEW ord_orders"}
     answers["bad_data_1_1"] = "SELECT 1"

@@ -62,27 +62,23 @@ ACCOUNTS_ACTIVE = Check(
 FUNNEL = Check(
     "a session starts, views a store, fills its cart there and only then orders",
     """
-    WITH carts AS (FROM app_carts WHERE session_id IN SLICE OF app_sessions),
+    WITH carts AS (FROM app_carts WHERE cart_id IN SLICE OF app_carts),
+    visits AS (SELECT carts.*, started_at FROM app_sessions JOIN carts USING (session_id)),
     views AS (
-        SELECT session_id, store_id, min(viewed_at) AS viewed_at FROM app_store_views
-        WHERE session_id IN SLICE OF app_sessions GROUP BY ALL
+        SELECT cart_id, min(started_at) <= min(viewed_at) AND min(viewed_at) <= min(created_at) AS is_viewed
+        FROM app_store_views JOIN visits USING (session_id, store_id) GROUP BY cart_id
     ),
     changes AS (
         SELECT cart_id, min(occurred_at) AS first_at, max(occurred_at) AS last_at
-        FROM app_cart_events SEMI JOIN carts USING (cart_id) GROUP BY ALL
+        FROM app_cart_events WHERE cart_id IN SLICE OF app_carts GROUP BY cart_id
     ),
     orders AS (
         SELECT cart_id, store_id AS ordered_from, placed_at
-        FROM placed SEMI JOIN carts USING (cart_id) JOIN ord_orders USING (order_id)
+        FROM ord_orders JOIN (FROM placed WHERE cart_id IN SLICE OF app_carts) USING (order_id)
     )
-    SELECT cart_id
-    FROM carts
-    JOIN (FROM app_sessions WHERE session_id IN SLICE OF app_sessions) USING (session_id)
-    LEFT JOIN views USING (session_id, store_id)
-    LEFT JOIN changes USING (cart_id)
+    SELECT cart_id FROM carts LEFT JOIN views USING (cart_id) LEFT JOIN changes USING (cart_id)
     LEFT JOIN orders USING (cart_id)
-    WHERE (started_at <= viewed_at AND viewed_at <= created_at AND created_at = first_at) IS NOT TRUE
-        OR last_at > placed_at OR ordered_from <> store_id
+    WHERE (is_viewed AND created_at = first_at) IS NOT TRUE OR last_at > placed_at OR ordered_from <> store_id
     """,
     steps=(_PLACED,),
 )

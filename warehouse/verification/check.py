@@ -101,15 +101,16 @@ def balance(name: str, keys: str, entries: str, steps: tuple[Step, ...] = ()) ->
     """For each value of the `keys`, the whole numbers in the column `amount` of `entries` add up to zero.
 
     If they do, so does their sum when each is weighted by a hash of its keys, which takes no grouping. If they do
-    not, both halves of the hash miss it with a chance of about 1 in 2^64.
+    not, both halves of the hash miss it with a chance of about 1 in 2^64. Amounts past 32 bits are grouped anyway.
     """
     return Check(
         name,
         f"SELECT {keys}, sum(amount) AS apart FROM ({entries}) GROUP BY {keys} HAVING sum(amount) <> 0",
         steps=steps,
         screen=f"""
-        SELECT true FROM (SELECT hash({keys}) AS weight, amount::BIGINT AS amount FROM ({entries}))
-        HAVING sum((weight >> 32)::BIGINT * amount) <> 0 OR sum((weight & 4294967295)::BIGINT * amount) <> 0
+        SELECT true FROM (SELECT hash({keys}) AS weight, try_cast(amount AS INTEGER) AS held, amount FROM ({entries}))
+        HAVING sum((weight >> 32)::BIGINT * held) <> 0 OR sum((weight & 4294967295)::BIGINT * held) <> 0
+            OR count(held) < count(amount)
         """,
     )
 

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 from fiveboro.warehouse.sandbox.catalog import no_rows, quoted, quoted_list
 from fiveboro.warehouse.storage.manifest import TABLES, StoredTable, part_path
@@ -38,7 +39,11 @@ class Allowance:
 def run_checks(folder: Path, read: Sequence[StoredTable], checks: Sequence[Check], allowed: Allowance) -> list[Finding]:
     """In one database, so that checks with the same step share it."""
     slicer = Slicer(folder, {table.name: table for table in read}, allowed.memory // _BYTES_PER_ROW)
-    with tempfile.TemporaryDirectory(prefix="fiveboro-", dir=allowed.scratch) as spill, connect(folder, read) as link:
+    try:
+        link = connect(folder, read)
+    except duckdb.Error as error:
+        return [_unrun(check, error) for check in checks]
+    with tempfile.TemporaryDirectory(prefix="fiveboro-", dir=allowed.scratch) as spill, link:
         link.execute(f"SET memory_limit = '{allowed.memory * 3 // 4}B'; SET temp_directory = {quoted(spill)}")
         if allowed.threads:
             link.execute(f"SET threads = {allowed.threads}")
@@ -68,13 +73,17 @@ def run_check(connection: duckdb.DuckDBPyConnection, check: Check, slicer: Slice
         for screen, sql in zip_longest(
             slicer.slices_of(check.screen) if check.screen else [], slicer.slices_of(check.sql)
         ):
-            if len(rows) <= _NAMED_ROWS and not (screen and _is_clear(connection, screen)):
+            if len(rows) <= _NAMED_ROWS and (not screen or connection.execute(screen).fetchall()):
                 rows += connection.sql(f"FROM ({sql}) LIMIT {_NAMED_ROWS + 1}").to_arrow_table().to_pylist()
-    except duckdb.Error as error:
-        return Finding(check.name, False, f"The check could not run: {error}")
+    except (duckdb.Error, pa.ArrowException, OSError) as error:
+        return _unrun(check, error)
     named = "; ".join(", ".join(f"{name} = {value}" for name, value in row.items()) for row in rows[:_NAMED_ROWS])
     more = "; and more" if len(rows) > _NAMED_ROWS else ""
     return Finding(check.name, not rows, f"Broken by {named}{more}." if rows else PASSED)
+
+
+def _unrun(check: Check, error: Exception) -> Finding:
+    return Finding(check.name, False, f"The check could not run: {error}")
 
 
 def _make(connection: duckdb.DuckDBPyConnection, step: Step, slicer: Slicer) -> None:
@@ -85,11 +94,3 @@ def _make(connection: duckdb.DuckDBPyConnection, step: Step, slicer: Slicer) -> 
         for sql in others:
             connection.execute(f"INSERT INTO draft {sql}")
         connection.execute(f"ALTER TABLE draft RENAME TO {step.name}")
-
-
-def _is_clear(connection: duckdb.DuckDBPyConnection, screen: str) -> bool:
-    """An amount that is too large to weigh is left to the check itself."""
-    try:
-        return not connection.execute(screen).fetchall()
-    except duckdb.OutOfRangeException:
-        return False

@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from fiveboro.warehouse.verification.verify import connect
+from tests.warehouses import connect
 
 VIEWS = """
 CREATE TEMP TABLE placed AS

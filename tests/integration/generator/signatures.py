@@ -7,7 +7,7 @@ import duckdb
 from fiveboro.warehouse.storage.manifest import TRUTH
 from fiveboro.warehouse.storage.store import Store
 from fiveboro.warehouse.timeline import EXTRACTED_ON
-from fiveboro.warehouse.verification.verify import connect
+from tests.warehouses import connect
 
 _TRUTH = ("accounts", "couriers", "merchant_bank_accounts", "delivery_requests", "order_scores", "worked_shifts")
 _VIEWS = """

@@ -3,7 +3,7 @@
 import pytest
 
 from fiveboro.warehouse.storage.store import Store
-from fiveboro.warehouse.verification.verify import connect
+from tests.warehouses import connect
 
 CLAIMS = {
     "a wallet pays only on its own platform": """

@@ -7,7 +7,7 @@ from polars import col, when
 from fiveboro.generator.engine.facts import Stage, ancestry, produce, recipes
 from fiveboro.generator.engine.plan import Size
 from fiveboro.warehouse.storage.store import Store
-from fiveboro.warehouse.verification.verify import connect
+from tests.warehouses import connect
 
 GIVEN = {"size": Size.of("tiny", None)}
 PLANNING = ("budget_versions", "december_plan", "budget_lines")

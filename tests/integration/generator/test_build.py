@@ -9,7 +9,7 @@ import pytest
 
 import fiveboro
 from fiveboro import FiveboroError
-from fiveboro.generator.building import pool
+from fiveboro.generator.building import construction
 from fiveboro.generator.engine.plan import CHUNK_ORDERS, SCALES, Size
 from fiveboro.runtime.jobs.files import owned
 from fiveboro.warehouse.schema.table import Table
@@ -93,10 +93,10 @@ def test_the_estimate_of_the_disk_covers_the_measured_height_of_a_build(orders, 
 
 @pytest.mark.parametrize(("cores", "gib", "workers"), [(64, 16, 4), (2, 64, 2), (8, 1, 1)])
 def test_workers_are_as_many_as_cores_and_memory_allow(monkeypatch, cores, gib, workers):
-    memory = pool.psutil.virtual_memory()._replace(available=gib * 2**30)
-    monkeypatch.setattr(pool.psutil, "virtual_memory", lambda: memory)
-    monkeypatch.setattr(pool.loky, "cpu_count", lambda: cores)
-    assert pool.usual_workers(Size(SCALES["full"])) == workers
+    memory = construction.psutil.virtual_memory()._replace(available=gib * 2**30)
+    monkeypatch.setattr(construction.psutil, "virtual_memory", lambda: memory)
+    monkeypatch.setattr(construction, "cpu_count", lambda: cores)
+    assert construction.usual_workers(Size(SCALES["full"])) == workers
 
 
 def test_a_later_format_is_refused(tmp_path):

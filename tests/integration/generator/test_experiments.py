@@ -5,7 +5,7 @@ import pytest
 from fiveboro.warehouse.storage.manifest import TRUTH
 from fiveboro.warehouse.storage.store import Store
 from fiveboro.warehouse.timeline import EXTRACTED_ON
-from fiveboro.warehouse.verification.verify import connect
+from tests.warehouses import connect
 
 TOLERANCE = 3.5
 LEAST_SIGNAL = 2.5

@@ -133,7 +133,7 @@ def test_a_sound_warehouse_has_its_rows_read_once_at_most_and_needs_no_lock(fold
     before = contents(folder)
     (folder / "private" / "seal.json").unlink()
     fiveboro.generate(folder)
-    monkeypatch.setattr(seal, "listed_file_faults", None)
+    monkeypatch.setattr(seal, "has_its_rows", None)
     with owned(folder, "build"):
         assert fiveboro.generate(folder).orders == 1_234
     assert (contents(folder), builds) == (before, [SECRET])

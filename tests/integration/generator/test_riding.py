@@ -6,7 +6,7 @@ import pytest
 
 from fiveboro.generator.days.dispatch import REDELIVERY_DECISION_SECONDS
 from fiveboro.warehouse.storage.store import Store
-from fiveboro.warehouse.verification.verify import connect
+from tests.warehouses import connect
 
 RIDES = """
 CREATE TEMP TABLE rides AS
