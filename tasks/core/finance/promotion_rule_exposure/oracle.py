@@ -8,31 +8,23 @@ from fiveboro.tasks.oracle_kit import Truth, completed_orders, customers, dollar
 
 
 def _outside_audience(truth: Truth, promoted: pl.LazyFrame) -> pl.LazyFrame:
-    """The orders whose customer's latest earlier completion rules them out."""
+    """The orders that one of their customer's earlier completions rules out."""
     owners = customers(truth)
-    tested = promoted.filter(pl.col("audience") != "everyone").join(owners, on="account_id")
-    completions = (
-        truth["orders"]
-        .filter(pl.col("completed_at").is_not_null(), pl.col("business_date").dt.year() == 2024)
-        .select("account_id", "completed_at")
+    tested = (
+        promoted.filter(pl.col("audience") != "everyone")
         .join(owners, on="account_id")
-        .join(tested, on="customer_id", how="semi")
-        .select("customer_id", "completed_at")
-        .sort("completed_at")
+        .select("order_id", "customer_id", "placed_at", is_first_only=pl.col("audience") == "no_completed_order")
+        .join(owners, on="customer_id")
     )
     is_recent = pl.col("placed_at") - pl.col("completed_at") <= timedelta(days=30)
-    return (
-        tested.sort("placed_at")
-        .join_asof(
-            completions,
-            left_on="placed_at",
-            right_on="completed_at",
-            by="customer_id",
-            allow_exact_matches=False,
-            check_sortedness=False,
-        )
-        .filter(pl.col("completed_at").is_not_null(), (pl.col("audience") == "no_completed_order") | is_recent)
+    ruled_out = (
+        truth["orders"]
+        .filter(pl.col("business_date").is_between(date(2024, 1, 1), date(2024, 12, 31)))
+        .select("account_id", "completed_at")
+        .join(tested, on="account_id", build_side="force_right")
+        .filter(pl.col("completed_at") < pl.col("placed_at"), pl.col("is_first_only") | is_recent)
     )
+    return promoted.join(ruled_out, on="order_id", how="semi")
 
 
 def oracle(truth: Truth) -> pl.LazyFrame:
@@ -41,8 +33,10 @@ def oracle(truth: Truth) -> pl.LazyFrame:
     promoted = (
         completed_orders(truth, date(2024, 1, 1), date(2024, 11, 29))
         .filter(pl.col("promo_code").is_not_null())
-        .select("account_id", "placed_at", "promo_code", "subtotal_cents", "platform_discount_cents")
+        .select("order_id", "account_id", "placed_at", "promo_code", "subtotal_cents", "platform_discount_cents")
         .join(terms.select("promo_code", "rate_bps", "cap_cents", "store_share_bps", "audience"), on="promo_code")
+        .collect(engine="streaming")
+        .lazy()
     )
     funded = pl.col("platform_discount_cents")
     uncapped = share(pl.col("subtotal_cents"), pl.col("rate_bps"))

@@ -10,6 +10,7 @@ FIRST_DAY, LAST_DAY = date(2024, 7, 1), date(2024, 10, 31)
 MOST = 7  # One more than the highest limit reported.
 # A score is the discount times this, plus our part of it, so that scores add up and compare in the question's order.
 SCALE = 10**9
+COUPON = ["customer_id", "coupon"]
 
 
 def _coupon_days(truth: Truth) -> pl.LazyFrame:
@@ -46,60 +47,67 @@ def _uses(truth: Truth) -> pl.DataFrame:
         .group_by("customer_id", "store_id", "coupon")
         .agg(gain=(discount * SCALE + discount - share(discount, pl.col("store_share_bps"))).max())
         .collect(engine="streaming")
-        # The other coupons cannot take all of a coupon's best stores, so it never needs the rest.
-        .filter(pl.col("gain").rank("ordinal", descending=True).over("customer_id", "coupon") <= MOST)
-        .select("customer_id", "coupon", "gain", turn=pl.col("store_id").rank("dense").over("customer_id"))
     )
 
 
-def _by_count(plans: pl.DataFrame) -> pl.DataFrame:
-    discounts = pl.col("used").bitwise_count_ones().cast(pl.Int64)
-    return plans.group_by("customer_id", discounts=discounts).agg(pl.col("score").max())
+def _worth_trying(uses: pl.DataFrame) -> pl.DataFrame:
+    """The other coupons cannot take all of a coupon's best stores, nor a store where it is the only one, so it never
+    needs a worse store than those."""
+    is_alone, place = pl.col("is_alone"), pl.col("place")
+    return (
+        uses.with_columns(is_alone=pl.len().over("customer_id", "store_id") == 1)
+        .with_columns(place=(2 * pl.col("gain") + is_alone).rank("ordinal", descending=True).over(COUPON))
+        .filter(place <= MOST, place <= pl.when(is_alone).then(place).otherwise(MOST).min().over(COUPON))
+        .select(*COUPON, "gain", turn=pl.col("store_id").rank("dense").over("customer_id"))
+        .with_columns(last_chance=pl.col("coupon") * (pl.col("turn") == pl.col("turn").max().over(COUPON)))
+    )
 
 
 def _best_scores(uses: pl.DataFrame) -> pl.DataFrame:
     """Each customer's best score for each number of discounts. Takes every customer's next store in turn, and keeps
-    the best score for each set of coupons used."""
-    plans = uses.select("customer_id").unique().with_columns(used=pl.lit(0, pl.Int64), score=pl.lit(0, pl.Int64))
+    the best score for each number and each set of used coupons that a later store could still want."""
+    used, nothing = pl.col("used"), pl.lit(0, pl.Int64)
+    plans = uses.select("customer_id").unique().with_columns(discounts=nothing, used=nothing, score=nothing)
     finished = []
     for turn in uses.sort("turn").partition_by("turn"):
-        finished.append(_by_count(plans.join(turn, on="customer_id", how="anti")))
-        going_on = plans.lazy().join(turn.lazy(), on="customer_id", how="semi")
+        finished.append(plans.join(turn, on="customer_id", how="anti"))
         using = (
             plans.lazy()
             .join(turn.lazy(), on="customer_id")
-            .filter((pl.col("used") & pl.col("coupon")) == 0)
-            .select("customer_id", pl.col("used") | pl.col("coupon"), pl.col("score") + pl.col("gain"))
+            .filter((used & pl.col("coupon")) == 0)
+            .select("customer_id", pl.col("discounts") + 1, used | pl.col("coupon"), pl.col("score") + pl.col("gain"))
         )
         plans = (
-            pl.concat([going_on, using])
-            .group_by("customer_id", "used")
+            pl.concat([plans.lazy(), using])
+            .join(turn.lazy().group_by("customer_id").agg(pl.col("last_chance").sum()), on="customer_id")
+            .group_by("customer_id", "discounts", used & ~pl.col("last_chance"))
             .agg(pl.col("score").max())
             .collect(engine="streaming")
         )
-    return pl.concat([*finished, _by_count(plans)])
+    return pl.concat([*finished, plans])
 
 
-def _totals(scores: pl.DataFrame, limit: int) -> pl.DataFrame:
-    score, discounts = pl.col("score"), pl.col("discounts")
-    discount, ours = score // SCALE, score % SCALE
-    return (
-        scores.filter(discounts <= limit + 1)
-        .with_columns(with_one_more=discount.max().over("customer_id"))
-        .filter(discounts <= limit)
-        .sort(-score, discounts)
-        .unique("customer_id", keep="first")
-        .select(
-            discount_limit=limit,
-            discounts=discounts.sum(),
-            total_discount=dollars(discount.sum()),
-            our_cost=dollars(ours.sum()),
-            store_cost=dollars((discount - ours).sum()),
-            customers_held_back=(pl.col("with_one_more") > discount).sum(),
-        )
+def _best_by_limit(scores: pl.DataFrame) -> pl.DataFrame:
+    """Each customer's best plan under each limit, as its score with a last digit that favours fewer discounts."""
+    merit = pl.col("score") * 10 + MOST - pl.col("discounts")
+    return scores.group_by("customer_id").agg(
+        pl.when(pl.col("discounts") <= limit).then(merit).max().alias(f"best_{limit}") for limit in range(1, MOST + 1)
+    )
+
+
+def _totals(best: pl.DataFrame, limit: int) -> pl.DataFrame:
+    merit, with_one_more = pl.col(f"best_{limit}"), pl.col(f"best_{limit + 1}")
+    discount, ours = merit // 10 // SCALE, merit // 10 % SCALE
+    return best.select(
+        discount_limit=limit,
+        discounts=(MOST - merit % 10).sum(),
+        total_discount=dollars(discount.sum()),
+        our_cost=dollars(ours.sum()),
+        store_cost=dollars((discount - ours).sum()),
+        customers_held_back=(with_one_more // 10 // SCALE > discount).sum(),
     )
 
 
 def oracle(truth: Truth) -> pl.LazyFrame:
-    scores = _best_scores(_uses(truth))
-    return pl.concat([_totals(scores, limit) for limit in range(1, MOST)]).lazy()
+    best = _best_by_limit(_best_scores(_worth_trying(_uses(truth))))
+    return pl.concat([_totals(best, limit) for limit in range(1, MOST)]).lazy()

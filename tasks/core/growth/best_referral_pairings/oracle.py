@@ -8,31 +8,35 @@ from fiveboro.tasks.oracle_kit import Truth, completed_orders, latest
 
 
 def _origins(truth: Truth) -> pl.LazyFrame:
-    accounts = truth["accounts"].select("account_id", "referrer_id").collect()
-    referred = accounts.drop_nulls()
-    top = accounts["account_id"]
+    referred = truth["accounts"].select("account_id", "referrer_id").drop_nulls().collect()
+    top = referred["account_id"]
     while not (higher := top.replace(referred["account_id"], referred["referrer_id"])).equals(top):
         top = higher
     channels = truth["accounts"].select(
         top_id="account_id", origin=pl.when("is_internal").then(pl.lit("internal")).otherwise("signup_channel")
     )
-    return accounts.select("account_id", top_id=top).lazy().join(channels, on="top_id").drop("top_id")
+    return referred.select("account_id", top_id=top).lazy().join(channels, on="top_id").drop("top_id")
 
 
 def _possible_pairs(truth: Truth) -> pl.DataFrame:
-    barred = latest(truth["account_statuses"], "account_id", "occurred_at", "event_id").filter(
+    referrals = truth["accounts"].select("account_id", "referrer_id").drop_nulls()
+    involved = referrals.select(pl.col("account_id").append(pl.col("referrer_id")))
+    statuses = truth["account_statuses"].join(involved, on="account_id", how="semi")
+    barred = latest(statuses, "account_id", "occurred_at", "event_id").filter(
         pl.col("status").is_in(["suspended", "closed", "merged"])
     )
+    month_bit = pl.lit(2, pl.Int64).pow(pl.col("business_date").dt.month())
     eligible = (
         completed_orders(truth, date(2024, 1, 1), date(2024, 12, 31))
+        .join(involved, on="account_id", how="semi")
         .group_by("account_id")
-        .agg(months=pl.col("business_date").dt.month().n_unique().cast(pl.Int64))
+        .agg(months=month_bit.bitwise_or().bitwise_count_ones().cast(pl.Int64))
         .join(barred, on="account_id", how="anti")
+        .collect(engine="streaming")
+        .lazy()
     )
     return (
-        truth["accounts"]
-        .select("account_id", "referrer_id")
-        .join(eligible, on="account_id")
+        referrals.join(eligible, on="account_id")
         .join(eligible.select(referrer_id="account_id", referrer_months="months"), on="referrer_id")
         .join(_origins(truth), on="account_id")
         .select("origin", "account_id", "referrer_id", value=pl.col("months") * pl.col("referrer_months"))
@@ -48,14 +52,15 @@ def _sides(pairs: pl.DataFrame) -> pl.DataFrame:
             pairs.select("origin", "value", account_id="referrer_id", partner_id="account_id", is_referred=False),
         ]
     ).with_columns(own=pl.lit(0, pl.Int64))
-    offer = pl.col("offer")
-    is_best = pl.int_range(pl.len()) == offer.arg_max()
-    best_elsewhere = pl.when(is_best).then(offer.filter(~is_best).max()).otherwise(offer.max()).fill_null(0)
+    offer, best = pl.col("offer"), pl.col("best")
+    is_only_best = (offer == best) & ((offer == best).sum().over("account_id") == 1)
+    second_best = pl.when(offer < best).then(offer).otherwise(0).max().over("account_id")
+    best_elsewhere = pl.when(is_only_best).then(second_best).otherwise(best)
     while True:  # A forest settles from its leaves inwards.
         # The same pair from its other end is half the frame away.
         sides = sides.with_columns(other=pl.col("own").tail(pairs.height).append(pl.col("own").head(pairs.height)))
         sides = sides.with_columns(offer=(pl.col("value") - pl.col("other")).clip(lower_bound=0))
-        updated = sides.with_columns(own=best_elsewhere.over("account_id"))
+        updated = sides.with_columns(best=offer.max().over("account_id")).with_columns(own=best_elsewhere)
         if updated["own"].equals(sides["own"]):
             return sides
         sides = updated

@@ -10,34 +10,46 @@ CHANNELS = ("paid_search", "paid_social", "partner")
 COHORT = ["channel", "cohort"]
 
 
-def _fares(truth: Truth) -> pl.LazyFrame:
+def _fares(truth: Truth, orders: pl.LazyFrame) -> pl.LazyFrame:
     """Each order's share of the fares of the trips that carried it."""
+    deliveries = (
+        truth["delivery_requests"]
+        .select("order_id", "trip_id", "drop_position")
+        .join(orders, on="order_id", how="semi")
+        .collect(engine="streaming")
+        .lazy()
+    )
     trips = (
         truth["earning_lines"]
         .filter(pl.col("line_type").is_in(["base", "boost", "wait"]))
+        .join(deliveries, on="trip_id", how="semi")
         .group_by("trip_id")
         .agg(cents=pl.col("amount_cents").sum())
-        .join(truth["trips"].select("trip_id", "is_batch"), on="trip_id")
+        .join(truth["trips"].select("trip_id", "is_batch"), on="trip_id", build_side="force_left")
     )
     half = (pl.col("cents") + (pl.col("drop_position") == 1)) // 2
     return (
-        truth["delivery_requests"]
-        .select("order_id", "trip_id", "drop_position")
-        .join(trips, on="trip_id")
+        deliveries.join(trips, on="trip_id")
         .group_by("order_id")
         .agg(fares=pl.when("is_batch").then(half).otherwise("cents").sum())
     )
 
 
-def _order_margins(truth: Truth) -> pl.LazyFrame:
+def _order_margins(truth: Truth, accounts: pl.LazyFrame) -> pl.LazyFrame:
+    # The cohorts place few of the orders, so these narrow every other frame.
+    orders = (
+        completed_orders(truth, date(2024, 1, 1), date(2024, 12, 31))
+        .select("order_id", "account_id", "business_date", "charges_cents", "platform_discount_cents")
+        .join(accounts, on="account_id", how="semi")
+        .collect(engine="streaming")
+        .lazy()
+    )
     granted = truth["support_tickets"].group_by("order_id").agg(granted=pl.col("amount_cents").sum())
     income = pl.col("charges_cents") + pl.col("commission_cents")
     return (
-        completed_orders(truth, date(2024, 1, 1), date(2024, 12, 31))
-        .select("order_id", "account_id", "business_date", "charges_cents", "platform_discount_cents")
-        .join(truth["store_sales"].select("order_id", "commission_cents"), on="order_id")
+        orders.join(truth["store_sales"].select("order_id", "commission_cents"), on="order_id", build_side="force_left")
         .join(granted, on="order_id", how="left")
-        .join(_fares(truth), on="order_id", how="left")
+        .join(_fares(truth, orders), on="order_id", how="left")
         .select(
             "account_id",
             month=pl.col("business_date").dt.month(),
@@ -75,7 +87,7 @@ def oracle(truth: Truth) -> pl.LazyFrame:
         .select("account_id", channel="signup_channel", cohort=pl.col("opened_day").dt.month_start())
     )
     margins = (
-        pl.concat([_order_margins(truth), _membership_margins(truth)])
+        pl.concat([_order_margins(truth, accounts), _membership_margins(truth)])
         .join(accounts, on="account_id")
         .group_by(*COHORT, "month")
         .agg(pl.col("cents").sum())

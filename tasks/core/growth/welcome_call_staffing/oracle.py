@@ -14,7 +14,8 @@ Windows = dict[tuple[int, int], int]
 
 def _callable_accounts(truth: Truth) -> pl.DataFrame:
     first_orders = (
-        completed_orders(truth, date(2024, 1, 1), truth.as_of)
+        # A first order after the last day on which anyone may be called changes nothing.
+        completed_orders(truth, date(2024, 1, 1), min(truth.as_of, date(2024, 5, 22)))
         .group_by("account_id")
         .agg(first_order_day=pl.col("business_date").min())
     )
@@ -43,9 +44,10 @@ def _windows(accounts: pl.DataFrame, *, is_english: bool) -> Windows:
     return {(last_day, days): count for last_day, days, count in rows}
 
 
-def _uncovered(windows: Windows, day: int, run: int) -> int:
-    """The accounts whose window ends on `day` and is longer than `run` days."""
-    return sum(windows.get((day, days), 0) for days in range(run + 1, LONGEST_WINDOW + 1))
+def _uncovered(windows: Windows, day: int) -> list[int]:
+    """For each run of days, the accounts whose window ends on `day` and is longer than it."""
+    ending = [windows.get((day, days), 0) for days in range(1, LONGEST_WINDOW + 1)]
+    return [sum(ending[run:]) for run in range(LONGEST_WINDOW + 1)]
 
 
 def _most_calls(english: Windows, others: Windows, english_calls: int, multilingual_calls: int) -> int:
@@ -56,6 +58,7 @@ def _most_calls(english: Windows, others: Windows, english_calls: int, multiling
     """
     costs = {(0, 0): 0}
     for day in range(max((last_day for last_day, _ in english | others), default=0) + 1):
+        others_left, english_left = _uncovered(others, day), _uncovered(english, day)
         following: dict[tuple[int, int], int] = {}
         for (multilingual_run, both_run), cost in costs.items():
             multilingual, both = min(multilingual_run + 1, LONGEST_WINDOW), min(both_run + 1, LONGEST_WINDOW)
@@ -65,7 +68,7 @@ def _most_calls(english: Windows, others: Windows, english_calls: int, multiling
                 (multilingual, both): multilingual_calls + english_calls,
             }
             for runs, paid in choices.items():
-                total = cost + paid + _uncovered(others, day, runs[0]) + _uncovered(english, day, runs[1])
+                total = cost + paid + others_left[runs[0]] + english_left[runs[1]]
                 following[runs] = min(total, following.get(runs, total))
         costs = following
     return min(costs.values())

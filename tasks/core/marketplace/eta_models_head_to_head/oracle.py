@@ -11,33 +11,47 @@ STAGES = {"assigned": "assignment_error_seconds", "picked_up": "pickup_error_sec
 def _errors(truth: Truth, model: str) -> pl.LazyFrame:
     """A model's errors for each delivery, in columns such as `v1_assigned`."""
     errors = truth["eta_errors"].filter(pl.col("model_version") == model)
-    return errors.select("delivery_id", **{f"{model}_{stage}": column for stage, column in STAGES.items()})
+    columns = {f"{model}_{stage}": pl.col(name).cast(pl.Int32) for stage, name in STAGES.items()}
+    return errors.select("delivery_id", **columns)
 
 
-def _deliveries(truth: Truth) -> pl.LazyFrame:
+def _matched(rows: pl.LazyFrame, other: pl.LazyFrame, key: str) -> pl.LazyFrame:
+    """An inner join. The models overlapped for a short time, so the range of keys skips most of `other` unread."""
+    found = rows.collect(engine="streaming")
+    in_range = pl.col(key).is_between(pl.lit(found[key].min(), pl.Int64), pl.lit(found[key].max(), pl.Int64))
+    return found.lazy().join(other.filter(in_range), on=key, build_side="force_right")
+
+
+def _deliveries(truth: Truth) -> pl.DataFrame:
     """`spare` is the seconds by which the order could have come later and not been late, so is negative if it was."""
     is_wet = pl.col("precipitation_in") * 100 >= 10
     weather = truth["days"].select(
         business_date="day", weather=pl.when(is_wet).then(pl.lit("wet")).otherwise(pl.lit("dry"))
     )
     orders = truth["orders"].filter(~pl.col("is_internal")).select("order_id", "business_date", "promised_at")
-    return (
+    originals = (
         truth["delivery_requests"]
         .filter(~pl.col("is_redelivery"))
-        .join(orders, on="order_id")
-        .join(truth["trips"].select("trip_id", "is_batch"), on="trip_id")
+        .select("delivery_id", "order_id", "trip_id", "drop_position", "delivered_at")
+    )
+    both = _matched(_errors(truth, "v2"), _errors(truth, "v1"), "delivery_id")
+    ordered = _matched(_matched(both, originals, "delivery_id"), orders, "order_id")
+    return (
+        _matched(ordered, truth["trips"].select("trip_id", "is_batch"), "trip_id")
         .join(weather, on="business_date")
         .join(grace_by_day(truth), on="business_date")
         .select(
-            "delivery_id",
-            "weather",
+            "^v[12]_.*$",
+            pl.col("weather").cast(pl.Categorical),
             place=pl.when(~pl.col("is_batch"))
             .then(pl.lit("alone"))
             .when(pl.col("drop_position") == 1)
             .then(pl.lit("first"))
-            .otherwise(pl.lit("second")),
+            .otherwise(pl.lit("second"))
+            .cast(pl.Categorical),
             spare=seconds_between("delivered_at", "promised_at") + pl.col("grace"),
         )
+        .collect(engine="streaming")
     )
 
 
@@ -66,5 +80,5 @@ def _figures(both: pl.LazyFrame, stage: str) -> pl.DataFrame:
 
 
 def oracle(truth: Truth) -> pl.LazyFrame:
-    both = _errors(truth, "v1").join(_errors(truth, "v2"), on="delivery_id").join(_deliveries(truth), on="delivery_id")
-    return pl.concat([_figures(both, stage) for stage in STAGES]).lazy()
+    both = _deliveries(truth).lazy()
+    return pl.concat([_figures(both, stage) for stage in STAGES]).lazy().cast({pl.Categorical: pl.String})

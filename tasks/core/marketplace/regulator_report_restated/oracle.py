@@ -8,6 +8,8 @@ from fiveboro.tasks.oracle_kit import Truth, divided
 
 WEEK = ("courier_id", "pay_period_id")
 MONTHS = (date(2024, 7, 1), date(2024, 8, 1), date(2024, 9, 1))
+# Every day of every pay period that touches those months.
+DAYS = (date(2024, 7, 1), date(2024, 10, 6))
 MONEY = ("worker_pay", "top_ups", "tips", "delivery_sales", "customer_fees")
 TOP_UPS = ("individual_cents", "fleet_cents")
 
@@ -21,15 +23,21 @@ def _sunday(day: str) -> pl.Expr:
     return pl.col(day).dt.truncate("1w") + pl.duration(days=6)
 
 
+def _in_range(rows: pl.LazyFrame, keys: pl.LazyFrame, key: str) -> pl.LazyFrame:
+    """Ids grow with time, so the range of a join's keys leaves most of the year unread."""
+    low, high = keys.select(low=pl.col(key).min(), high=pl.col(key).max()).collect().row(0)
+    return rows.filter(pl.col(key).is_between(pl.lit(low, pl.Int64), pl.lit(high, pl.Int64)))
+
+
 def _pay_and_tips() -> list[pl.Expr]:
     is_tip, amount = pl.col("line_type").is_in(["tip", "tip_change"]), pl.col("amount_cents")
-    return [(amount * ~is_tip).alias("worker_pay"), (amount * is_tip).alias("tips")]
+    return [(amount * ~is_tip).sum().alias("worker_pay"), (amount * is_tip).sum().alias("tips")]
 
 
 def _delivered_orders(truth: Truth) -> pl.LazyFrame:
     return (
         truth["orders"]
-        .filter(~pl.col("is_pickup"), pl.col("completed_at").is_not_null())
+        .filter(~pl.col("is_pickup"), pl.col("completed_at").is_not_null(), pl.col("business_date").is_between(*DAYS))
         .group_by("is_internal", day="business_date")
         .agg(
             deliveries=pl.len(),
@@ -40,7 +48,8 @@ def _delivered_orders(truth: Truth) -> pl.LazyFrame:
 
 
 def _workdays(truth: Truth) -> pl.LazyFrame:
-    return truth["worked_shifts"].group_by("courier_id", "day").agg(pl.col("trip_seconds", "on_call_seconds").sum())
+    shifts = truth["worked_shifts"].filter(pl.col("day").is_between(*DAYS))
+    return shifts.group_by("courier_id", "day").agg(pl.col("trip_seconds", "on_call_seconds").sum())
 
 
 def _report(parts: list[pl.LazyFrame], name: str) -> pl.LazyFrame:
@@ -63,12 +72,13 @@ def _report(parts: list[pl.LazyFrame], name: str) -> pl.LazyFrame:
 
 def _filed(truth: Truth) -> pl.LazyFrame:
     """By the handbook's account of the mart: whole periods, and only the pay of couriers with time in them."""
-    weeks = truth["courier_work_weeks"]
+    weeks = truth["courier_work_weeks"].filter(pl.col("ends_on").is_between(*DAYS))
     tested = weeks.select(*WEEK, day="ends_on")
+    earned = _in_range(truth["earning_lines"], tested, "pay_period_id").group_by(WEEK).agg(_pay_and_tips())
     top_ups = pl.sum_horizontal(TOP_UPS)
     parts = [
         _workdays(truth).with_columns(day=_sunday("day")),
-        truth["earning_lines"].drop("day").join(tested, on=WEEK).select("day", *_pay_and_tips()),
+        earned.join(tested, on=WEEK).drop(WEEK),
         _won_quests(truth).join(tested, on=WEEK).select("day", worker_pay="bonus_cents"),
         weeks.select(day="ends_on", worker_pay=top_ups, top_ups=top_ups),
         _delivered_orders(truth).with_columns(day=_sunday("day")),
@@ -95,11 +105,13 @@ def _split_top_ups(truth: Truth) -> pl.LazyFrame:
 
 
 def _restated(truth: Truth) -> pl.LazyFrame:
-    trips = truth["trips"].select("trip_id", "day").filter(pl.col("day").dt.month_start().is_in(MONTHS))
+    trips = truth["trips"].select("trip_id", "day").filter(pl.col("day").is_between(*DAYS))
+    deliveries = _in_range(truth["delivery_requests"].select("trip_id"), trips, "trip_id")
+    lines = _in_range(truth["earning_lines"].drop("day"), trips, "trip_id")
     parts = [
         _workdays(truth),
-        truth["delivery_requests"].select("trip_id").join(trips, on="trip_id").group_by("day").len("deliveries"),
-        truth["earning_lines"].drop("day").join(trips, on="trip_id").select("day", *_pay_and_tips()),
+        deliveries.join(trips, on="trip_id", build_side="force_right").group_by("day").len("deliveries"),
+        lines.join(trips, on="trip_id", build_side="force_right").group_by("day").agg(_pay_and_tips()),
         _won_quests(truth).select(day="ends_on", worker_pay="bonus_cents"),
         _split_top_ups(truth),
         _delivered_orders(truth).filter(~pl.col("is_internal")).drop("deliveries"),

@@ -10,9 +10,11 @@ BANDS = {"limit_0_days": 0, "limit_1_to_6": 1, "limit_7_to_29": 7, "limit_30_to_
 LIMITS = list(BANDS)
 NO_LIMIT = 20  # Limits are in tens of dollars.
 MEASURES = ["sales", "cost", "customers"]
+PARTS = 8  # Customers are replayed a part at a time, to keep the sorts small.
 
 
-def _orders(truth: Truth) -> pl.LazyFrame:
+def _orders(truth: Truth) -> pl.DataFrame:
+    """In order of id, as the truth has them."""
     is_won = pl.col("outcome").eq_missing("won")
     costs = truth["disputes"].select(
         "order_id", cost=pl.col("fee_cents") + pl.when(is_won).then(0).otherwise("amount_cents")
@@ -22,29 +24,32 @@ def _orders(truth: Truth) -> pl.LazyFrame:
         truth["orders"]
         .filter(~pl.col("is_internal"), pl.col("business_date").is_between(date(2024, 1, 1), date(2024, 10, 30)))
         .select("order_id", "account_id", "placed_at", "completed_at", "subtotal_cents")
-        .join(accounts, on="account_id")
-        .join(costs, on="order_id", how="left")
+        .join(accounts, on="account_id", maintain_order="left")
+        .join(costs, on="order_id", how="left", maintain_order="left")
         .select(
-            "customer_id",
+            pl.col("customer_id").cast(pl.Int32),
             "placed_at",
-            "order_id",
-            age=(pl.col("placed_at") - pl.col("opened_at")).dt.total_days().clip(lower_bound=0).cast(pl.Int32),
+            age=(pl.col("placed_at") - pl.col("opened_at")).dt.total_days().clip(lower_bound=0).cast(pl.Int16),
             needs=((pl.col("subtotal_cents") + 999) // 1_000).clip(1, NO_LIMIT).cast(pl.Int8),
-            sales=pl.when(pl.col("completed_at").is_not_null()).then("subtotal_cents").otherwise(0),
-            cost=pl.col("cost").fill_null(0),
+            sales=pl.when(pl.col("completed_at").is_not_null()).then("subtotal_cents").otherwise(0).cast(pl.Int32),
+            cost=pl.col("cost").fill_null(0).cast(pl.Int32),
         )
+        .collect(engine="streaming")
     )
 
 
-def _by_strictest_schedule(orders: pl.LazyFrame) -> pl.LazyFrame:
+def _by_strictest_schedule(orders: pl.DataFrame) -> pl.DataFrame:
     """An order happens only if it and all its customer's earlier ones pass. A customer stays if their last one does."""
     # Limits never fall with age, so an order binds its own band and every older one.
     is_bound = [pl.col("age") < next_start for next_start in list(BANDS.values())[1:]] + [pl.col("age") >= 0]
+    # Each customer starts above all before them, so one running maximum serves for everyone.
+    floor = pl.col("customer_id").cast(pl.Int64) * NO_LIMIT
     return (
-        orders.sort("customer_id", "placed_at", "order_id")
+        orders.sort("placed_at", maintain_order=True)
+        .sort("customer_id", maintain_order=True)
         .select(
             *(
-                pl.when(bound).then("needs").otherwise(1).cum_max().over("customer_id").cast(pl.Int8).alias(limit)
+                ((floor + pl.when(bound).then("needs").otherwise(1)).cum_max() - floor).cast(pl.Int8).alias(limit)
                 for limit, bound in zip(LIMITS, is_bound, strict=True)
             ),
             "sales",
@@ -52,7 +57,7 @@ def _by_strictest_schedule(orders: pl.LazyFrame) -> pl.LazyFrame:
             customers=pl.col("customer_id").ne_missing(pl.col("customer_id").shift(-1)),
         )
         .group_by(LIMITS)
-        .agg(pl.col(MEASURES).sum().cast(pl.Int64))
+        .agg(pl.col(MEASURES).cast(pl.Int64).sum())
     )
 
 
@@ -77,8 +82,10 @@ def _losses(strictest: pl.LazyFrame) -> pl.LazyFrame:
 
 
 def oracle(truth: Truth) -> pl.LazyFrame:
+    orders = _orders(truth)
+    parts = [_by_strictest_schedule(orders.filter(pl.col("customer_id") % PARTS == part)) for part in range(PARTS)]
     return (
-        _losses(_by_strictest_schedule(_orders(truth)))
+        _losses(pl.concat(parts).lazy().group_by(LIMITS).sum())
         .join(pl.LazyFrame({"target_pct": range(10, 100, 10)}), how="cross")
         .filter(100 * pl.col("cost") >= pl.col("target_pct") * pl.col("all_cost"))
         .sort("sales", "cost", *LIMITS, descending=[False, True, *(True for _ in LIMITS)])

@@ -1,5 +1,7 @@
 """Pairs with repeated never-arrived claims that meet at least twice as often as the courier's shares predict."""
 
+from datetime import date
+
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, divided, dollars, latest
@@ -8,18 +10,24 @@ PAIR = ["account_id", "courier_id"]
 MARKET = ["store_borough", "month"]
 
 
-def _meetings(truth: Truth) -> pl.LazyFrame:
-    """Each delivered order of 2024, with its original delivery."""
+def _meetings(truth: Truth, month: int) -> pl.DataFrame:
+    """Each delivered order of a month of 2024, with its original delivery."""
+    first_day, next_month = date(2024, month, 1), date(2024 + month // 12, month % 12 + 1, 1)
     originals = (
         truth["delivery_requests"]
-        .filter(~pl.col("is_redelivery"))
+        .filter(~pl.col("is_redelivery"), pl.col("day").is_between(first_day, next_month, closed="left"))
         .select("order_id", "courier_id", has_no_proof=pl.col("captured_at").is_null())
+        .sort("order_id")
     )
     return (
         truth["orders"]
-        .filter(~pl.col("is_pickup"), pl.col("completed_at").is_not_null(), pl.col("business_date").dt.year() == 2024)
-        .select("order_id", "account_id", "store_borough", "tip_cents", month=pl.col("business_date").dt.month())
+        .filter(pl.col("business_date").is_between(first_day, next_month, closed="left"))
+        .filter(~pl.col("is_pickup"), pl.col("completed_at").is_not_null())
+        .select("order_id", "account_id", "store_borough", "tip_cents", month=pl.lit(month, pl.Int8))
+        .set_sorted("order_id")
         .join(originals, on="order_id")
+        .cast({"store_borough": pl.Categorical})
+        .collect(engine="streaming")
     )
 
 
@@ -39,7 +47,8 @@ def _expected(meetings: pl.LazyFrame, pairs: pl.LazyFrame) -> pl.LazyFrame:
 
 
 def oracle(truth: Truth) -> pl.LazyFrame:
-    meetings = _meetings(truth)
+    # A month at a time keeps the join small.
+    meetings = pl.concat(_meetings(truth, month) for month in range(1, 13)).lazy()
     claims = (
         truth["support_tickets"]
         .filter(pl.col("topic") == "never_arrived")
@@ -56,11 +65,14 @@ def oracle(truth: Truth) -> pl.LazyFrame:
         )
         .with_columns(claims_with_others=pl.col("claims").sum().over("account_id") - pl.col("claims"))
         .filter(pl.col("claims") >= 2)
+        .collect(engine="streaming")
+        .lazy()
     )
-    tips = latest(truth["tip_changes"], "order_id", "changed_at", "tip_change_id").select("order_id", "new_tip_cents")
+    theirs = meetings.join(pairs, on="account_id", how="semi").join(pairs, on=PAIR, how="semi")
+    changes = truth["tip_changes"].join(theirs, on="order_id", how="semi")
+    tips = latest(changes, "order_id", "changed_at", "tip_change_id").select("order_id", "new_tip_cents")
     met = (
-        meetings.join(pairs, on=PAIR, how="semi")
-        .join(tips, on="order_id", how="left")
+        theirs.join(tips, on="order_id", how="left")
         .group_by(PAIR)
         .agg(meetings=pl.len().cast(pl.Int64), final_tips=dollars(pl.coalesce("new_tip_cents", "tip_cents").sum()))
     )

@@ -10,9 +10,10 @@ PAIR = ["courier_id", "account_id"]
 RESERVE_CENTS = 5_000
 
 
-def _collusive_claims(truth: Truth) -> pl.LazyFrame:
+def _carried(truth: Truth, wanted: pl.LazyFrame, key: str) -> pl.LazyFrame:
+    """The few delivered orders whose `key` is wanted, each with the courier of its original delivery."""
     originals = truth["delivery_requests"].filter(~pl.col("is_redelivery")).select("order_id", "courier_id")
-    carried = (
+    return (
         truth["orders"]
         .filter(
             ~pl.col("is_pickup"),
@@ -20,8 +21,12 @@ def _collusive_claims(truth: Truth) -> pl.LazyFrame:
             pl.col("business_date").is_between(date(2024, 1, 1), date(2024, 11, 29)),
         )
         .select("order_id", "account_id")
-        .join(originals, on="order_id")
+        .join(wanted, on=key, how="semi")
+        .join(originals, on="order_id", build_side="force_left")
     )
+
+
+def _collusive_claims(truth: Truth) -> pl.LazyFrame:
     complaints = (
         truth["support_tickets"]
         .filter(pl.col("topic") == "never_arrived")
@@ -29,11 +34,14 @@ def _collusive_claims(truth: Truth) -> pl.LazyFrame:
         .agg(pl.col("amount_cents").sum(), pl.col("settled_at").min())
     )
     claims = (
-        carried.join(complaints, on="order_id")
+        _carried(truth, complaints, "order_id")
+        .join(complaints, on="order_id")
         .with_columns(claims=pl.len().over(PAIR).cast(pl.Int64))
         .filter(pl.col("claims") >= 3)
+        .collect(engine="streaming")
+        .lazy()
     )
-    meetings = carried.join(claims, on=PAIR, how="semi").group_by(PAIR).agg(meetings=pl.len().cast(pl.Int64))
+    meetings = _carried(truth, claims, "account_id").group_by(PAIR).agg(meetings=pl.len().cast(pl.Int64))
     return claims.join(meetings, on=PAIR).filter(5 * pl.col("claims") >= 2 * pl.col("meetings"))
 
 
@@ -67,6 +75,8 @@ def oracle(truth: Truth) -> dict[str, pl.LazyFrame]:
         .join(_balances(truth), on="courier_id", how="left")
         .join(reserves, on="courier_id", how="left")
         .select("courier_id", "loss", withheld=available.clip(0, pl.col("loss")))
+        .collect(engine="streaming")
+        .lazy()
     )
     withholdings = pl.concat(
         [
