@@ -10,37 +10,31 @@ FIRST_DAY, LAST_DAY = date(2024, 1, 1), date(2024, 12, 31)
 RULE = ["event_type", "component", "is_debit"]
 
 
-def _components(truth: Truth) -> pl.LazyFrame:
-    """The two components whose rules changed, by accounting date, as credits less debits."""
-    fees = (
-        truth["orders"]
-        .filter(pl.col("completed_at").is_not_null())
-        .select(
-            event_type=pl.lit("order_completed"),
-            component=pl.lit("regulatory_fee"),
-            is_debit=False,
-            at="completed_at",
-            cents="regulatory_fee_cents",
-        )
-    )
-    rewards = (
-        truth["wallet_entries"]
-        .filter(entry_type="referral_reward")
-        .select(
-            event_type=pl.lit("referral_rewarded"),
-            component=pl.lit("amount"),
-            is_debit=True,
-            at="recorded_at",
-            cents=-pl.col("amount_cents"),
-        )
-    )
+def _by_day(events: pl.LazyFrame) -> pl.LazyFrame:
+    """The cents and events of each accounting date. Days begin on the hour, so an hour's events are dated together."""
     return (
-        pl.concat([fees, rewards])
-        .filter(pl.col("cents") != 0)
-        .group_by(*RULE, day=business_date(pl.col("at")).clip(lower_bound=FIRST_DAY))
+        events.filter(pl.col("cents") != 0)
+        .group_by(pl.col("at").dt.truncate("1h"))
         .agg(pl.col("cents").sum(), events=pl.len())
+        .group_by(day=business_date(pl.col("at")).clip(lower_bound=FIRST_DAY))
+        .agg(pl.col("cents", "events").sum())
         .filter(pl.col("day") <= LAST_DAY)
     )
+
+
+def _components(truth: Truth) -> pl.LazyFrame:
+    """The two components whose rules changed, by accounting date, as credits less debits."""
+    fees = truth["orders"].select(at="completed_at", cents="regulatory_fee_cents").drop_nulls("at")
+    rewards = truth["wallet_entries"].filter(entry_type="referral_reward")
+    components = [
+        _by_day(fees).with_columns(
+            event_type=pl.lit("order_completed"), component=pl.lit("regulatory_fee"), is_debit=False
+        ),
+        _by_day(rewards.select(at="recorded_at", cents=-pl.col("amount_cents"))).with_columns(
+            event_type=pl.lit("referral_rewarded"), component=pl.lit("amount"), is_debit=True
+        ),
+    ]
+    return pl.concat(components).collect(engine="streaming").lazy()
 
 
 def _with_accounts(components: pl.LazyFrame, rules: pl.LazyFrame) -> pl.LazyFrame:

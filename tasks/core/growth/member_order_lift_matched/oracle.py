@@ -8,64 +8,52 @@ from fiveboro.tasks.oracle_kit import Truth, completed_orders, dollars
 
 FIRST_DAY, LAST_DAY = date(2024, 4, 1), date(2024, 6, 30)
 WINDOW = timedelta(days=28)
-MEASURES = ("orders", "sales", "fees")
+BANDS = {0: "0", 1: "1-2", 3: "3-5", 6: "6+"}  # By their fewest orders.
+SPANS = {"before": (-WINDOW.days, -1), "after": (1, WINDOW.days)}
 POOL = ["day", "band"]
 
 
-def _running_totals(truth: Truth) -> pl.LazyFrame:
-    """Each account's measures up to and including each day on which it completed an order."""
-    return (
-        completed_orders(truth, FIRST_DAY - WINDOW, LAST_DAY + WINDOW)
-        .group_by("account_id", through="business_date")
-        .agg(orders=pl.len().cast(pl.Int64), sales=pl.col("subtotal_cents").sum(), fees=pl.col("charges_cents").sum())
-        .sort("through")
-        .with_columns(pl.col(MEASURES).cum_sum().over("account_id"))
+def _place(day: str) -> pl.Expr:
+    """An account's day on one number line, on which accounts lie far more than a window apart."""
+    return (pl.col("account_id") * 2**16 + pl.col(day).cast(pl.Int64)).alias("place")
+
+
+def _running_totals(truth: Truth) -> pl.DataFrame:
+    """Sales and fees along the line, from 0 at its start up to and including each completed order."""
+    orders = completed_orders(truth, FIRST_DAY - WINDOW, LAST_DAY + WINDOW).select(
+        _place("business_date"), sales="subtotal_cents", fees="charges_cents"
     )
+    line = pl.concat([pl.LazyFrame({"place": [0], "sales": [0], "fees": [0]}), orders]).sort("place")
+    return line.with_columns(pl.col("sales", "fees").cum_sum()).collect(engine="streaming").rechunk()
 
 
-def _with_window(rows: pl.LazyFrame, totals: pl.LazyFrame, name: str, first: int, last: int) -> pl.LazyFrame:
-    """Adds the measures of the days from `first` to `last` after `day`, as a difference of two running totals."""
-    for edge, offset in (("start", first - 1), ("end", last)):
-        rows = (
-            rows.with_columns(through=pl.col("day") + timedelta(days=offset))
-            .sort("through")
-            .join_asof(
-                totals.rename({measure: f"{measure}_{edge}" for measure in MEASURES}),
-                on="through",
-                by="account_id",
-                check_sortedness=False,
-            )
-        )
-    return rows.with_columns(
-        (pl.col(f"{measure}_end").fill_null(0) - pl.col(f"{measure}_start").fill_null(0)).alias(f"{measure}_{name}")
-        for measure in MEASURES
-    ).drop("through", "^.*_(start|end)$")
+def _window(totals: pl.DataFrame, places: pl.Series, first: int, last: int) -> dict[str, pl.Series]:
+    """The measures of the days from `first` to `last` after each place, as a difference of two running totals."""
+    start, end = (totals["place"].search_sorted(places + days, "right") - 1 for days in (first - 1, last))
+    return {"orders": end - start} | {name: totals[name][end] - totals[name][start] for name in ("sales", "fees")}
 
 
-def _profiled(truth: Truth, account_days: pl.LazyFrame) -> pl.LazyFrame:
-    """The account-days that are old enough, with their measures before and after, and their band."""
+def _profiled(truth: Truth, totals: pl.DataFrame, account_days: pl.LazyFrame) -> pl.DataFrame:
+    """The account-days that are old enough, with their sales before and their band."""
     accounts = truth["accounts"].filter(~pl.col("is_internal")).select("account_id", "opened_day")
-    rows = account_days.join(accounts, on="account_id").filter(pl.col("opened_day") < pl.col("day") - WINDOW)
-    totals, orders = _running_totals(truth), pl.col("orders_before")
-    rows = _with_window(_with_window(rows, totals, "before", -WINDOW.days, -1), totals, "after", 1, WINDOW.days)
-    return rows.with_columns(
-        band=pl.when(orders == 0)
-        .then(pl.lit("0"))
-        .when(orders <= 2)
-        .then(pl.lit("1-2"))
-        .when(orders <= 5)
-        .then(pl.lit("3-5"))
-        .otherwise(pl.lit("6+"))
+    rows = (
+        account_days.join(accounts, on="account_id")
+        .filter(pl.col("opened_day") < pl.col("day") - WINDOW)
+        .select(_place("day"), "day")
+        .sort("place")
+        .collect(engine="streaming")
     )
+    before = _window(totals, rows["place"], *SPANS["before"])
+    band = pl.Series(list(BANDS)).search_sorted(before["orders"], "right") - 1
+    return rows.with_columns(sales_before=before["sales"], band=band)
 
 
-def _pairs(joiners: pl.LazyFrame, controls: pl.LazyFrame) -> pl.LazyFrame:
-    """The closest control is the nearest one below or the nearest one above."""
-    lowest_ids = controls.filter(pl.col("account_id") == pl.col("account_id").min().over(*POOL, "sales_before"))
-    left, right = joiners.sort("sales_before"), lowest_ids.sort("sales_before")
+def _pairs(joiners: pl.DataFrame, controls: pl.DataFrame) -> pl.DataFrame:
+    """The closest control is the nearest one below or the nearest one above. Within a day, places rise with ids."""
+    lowest_ids = controls.group_by(*POOL, "sales_before").agg(pl.col("place").min()).sort("sales_before")
     neighbors = pl.concat(
-        left.join_asof(
-            right,
+        joiners.sort("sales_before").join_asof(
+            lowest_ids,
             on="sales_before",
             by=POOL,
             strategy="forward" if is_above else "backward",
@@ -76,9 +64,9 @@ def _pairs(joiners: pl.LazyFrame, controls: pl.LazyFrame) -> pl.LazyFrame:
         for is_above in (False, True)
     )
     return (
-        neighbors.drop_nulls("account_id_control")
-        .sort((pl.col("sales_before") - pl.col("sales_before_control")).abs(), "account_id_control")
-        .unique(["account_id", "day"], keep="first", maintain_order=True)
+        neighbors.drop_nulls("place_control")
+        .sort((pl.col("sales_before") - pl.col("sales_before_control")).abs(), "place_control")
+        .unique("place", keep="first", maintain_order=True)
     )
 
 
@@ -94,14 +82,22 @@ def oracle(truth: Truth) -> pl.LazyFrame:
         truth["orders"]
         .select("account_id", day="business_date")
         .filter(in_quarter)
-        .unique()
         .join(events.group_by("account_id").agg(subscribed_on=pl.col("day").min()), on="account_id", how="left")
         .filter(pl.col("subscribed_on").is_null() | (pl.col("subscribed_on") > pl.col("day") + WINDOW))
         .select("account_id", "day")
     )
+    totals = _running_totals(truth)
+    pairs = _pairs(_profiled(truth, totals, joiners), _profiled(truth, totals, controls))
+    measures = {
+        f"{measure}_{name}{who}": values.cast(pl.Int64)
+        for who in ("", "_control")
+        for name, span in SPANS.items()
+        for measure, values in _window(totals, pairs[f"place{who}"], *span).items()
+    }
     return (
-        _pairs(_profiled(truth, joiners), _profiled(truth, controls))
-        .group_by("band")
+        pairs.with_columns(**measures)
+        .lazy()
+        .group_by(pl.col("band").replace_strict(dict(enumerate(BANDS.values()))))
         .agg(
             pairs=pl.len(),
             joiner_orders_before=pl.col("orders_before").sum(),

@@ -13,24 +13,24 @@ REGULAR = ["closed_id", "customer_id"]
 
 def _habits(truth: Truth, closures: pl.LazyFrame) -> pl.LazyFrame:
     """Each regular's orders and sales at each store, before and after the closure."""
-    orders = (
-        completed_orders(truth, FIRST_DAY - SPAN, LAST_DAY + SPAN)
-        .select("account_id", "store_id", "business_date", "subtotal_cents")
-        .join(customers(truth), on="account_id")
-    )
+    orders, owners = completed_orders(truth, FIRST_DAY - SPAN, LAST_DAY + SPAN), customers(truth)
     day = pl.col("day")
     before = pl.col("business_date").is_between(day - SPAN, day, closed="left")
     after = pl.col("business_date").is_between(day, day + SPAN, closed="left")
     regulars = (
-        orders.rename({"store_id": "closed_id"})
+        orders.select("account_id", "business_date", closed_id="store_id")
         .join(closures, on="closed_id")
         .filter(before)
+        .join(owners, on="account_id")
         .group_by(*REGULAR, "day")
         .len()
         .filter(pl.col("len") >= 2)
+        .join(owners, on="customer_id")
+        .collect(engine="streaming")
     )
     return (
-        regulars.join(orders, on="customer_id")
+        orders.select("account_id", "store_id", "business_date", "subtotal_cents")
+        .join(regulars.lazy(), on="account_id")
         .filter(before | after)
         .group_by(*REGULAR, "store_id")
         .agg(
@@ -39,6 +39,8 @@ def _habits(truth: Truth, closures: pl.LazyFrame) -> pl.LazyFrame:
             cents_before=(pl.col("subtotal_cents") * before).sum(),
             cents_after=(pl.col("subtotal_cents") * after).sum(),
         )
+        .collect(engine="streaming")
+        .lazy()
     )
 
 
@@ -56,12 +58,13 @@ def _described(truth: Truth, rows: pl.LazyFrame) -> pl.LazyFrame:
 def oracle(truth: Truth) -> pl.LazyFrame:
     closed = truth["store_statuses"].filter(pl.col("status") == "closed", pl.col("day").is_between(FIRST_DAY, LAST_DAY))
     closures = _described(truth, closed.select("store_id", "day", "reason")).rename({"store_id": "closed_id"})
-    closure_days = closures.select("closed_id", "day")
+    closure_days = closures.select("closed_id", "day").collect().lazy()
     habits = _habits(truth, closure_days)
     favourites = (
         habits.filter(pl.col("orders_after") > 0)
+        .sort("orders_after", "cents_after", -pl.col("store_id"))
         .group_by(REGULAR)
-        .agg(pl.col("store_id", "orders_before").sort_by("orders_after", "cents_after", -pl.col("store_id")).last())
+        .agg(pl.col("store_id", "orders_before").last())
         .join(closure_days, on="closed_id")
     )
     at_closed_store = pl.col("store_id") == pl.col("closed_id")

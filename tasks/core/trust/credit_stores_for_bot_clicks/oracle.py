@@ -11,18 +11,18 @@ GOODWILL_CENTS = 300
 
 
 def _bot_sessions(truth: Truth) -> pl.LazyFrame:
-    visits = truth["app_visits"]
+    visits, visitor = truth["app_visits"], pl.col("visitor_id")
+    quarter = visits.filter(pl.col("business_date").is_between(FIRST_DAY, LAST_DAY))
+    # Most visitors sign in or come seldom, so only the few others are judged in full.
+    frequent = quarter.filter(pl.col("account_id").is_null()).group_by(visitor).len().filter(pl.col("len") >= 100)
     bots = (
-        visits.filter(pl.col("business_date").is_between(FIRST_DAY, LAST_DAY))
-        .group_by("visitor_id")
+        quarter.filter(visitor.is_in(frequent.collect(engine="streaming")["visitor_id"].implode()))
+        .group_by(visitor)
         .agg(sessions=pl.len(), signed_in=pl.col("account_id").count(), views=pl.col("store_views").sum())
-        .filter(
-            pl.col("sessions") >= 100,
-            pl.col("signed_in") == 0,
-            pl.col("views") >= 2 * pl.col("sessions").cast(pl.Int64),
-        )
+        .filter(pl.col("signed_in") == 0, pl.col("views") >= 2 * pl.col("sessions").cast(pl.Int64))
+        .collect(engine="streaming")
     )
-    return visits.join(bots, on="visitor_id", how="semi").select("session_id", by_bot=True)
+    return visits.filter(visitor.is_in(bots["visitor_id"].implode())).select("session_id", by_bot=True)
 
 
 def _overcharges(truth: Truth) -> pl.LazyFrame:

@@ -32,39 +32,40 @@ def _papers(truth: Truth) -> pl.LazyFrame:
     return pl.concat([documents, checks]).drop_nulls("courier_id").sort("held_at", "paper_id")
 
 
-def _breaches(truth: Truth, shifts: pl.LazyFrame) -> pl.LazyFrame:
+def _breaches(truth: Truth, shifts: pl.LazyFrame) -> pl.DataFrame:
     """Each shift with each requirement that it breached, and once more with 'any'."""
     vehicles = truth["courier_vehicles"].rename({"registered_at": "recorded_at"})
-    is_needed = ~pl.col("requirement").is_in(["drivers_license", "insurance"]) | pl.col("vehicle_type").is_in(
-        ["moped", "car"]
-    )
-    breaches = (
-        in_force(shifts, vehicles, ["courier_id"], "day")
-        .join(pl.LazyFrame({"requirement": REQUIREMENTS}), how="cross")
-        .filter(is_needed)
-        .sort("started_at")
+    shifts = in_force(shifts, vehicles, ["courier_id"], "day").sort("started_at").collect().lazy()
+    motorised = shifts.filter(pl.col("vehicle_type").is_in(["moped", "car"]))
+    papers = _papers(truth).collect().lazy()
+    breaches = pl.concat(
+        (motorised if requirement in ("drivers_license", "insurance") else shifts)
         .join_asof(
-            _papers(truth),
+            papers.filter(requirement=requirement),
             left_on="started_at",
             right_on="held_at",
-            by=["courier_id", "requirement"],
+            by="courier_id",
             check_sortedness=False,
         )
         .filter((pl.col("expires_on") < pl.col("day")).fill_null(True))
-        .select("shift_id", "requirement")
+        .select("shift_id", requirement=pl.lit(requirement))
+        .collect()
+        for requirement in REQUIREMENTS
     )
     return pl.concat([breaches, breaches.select("shift_id").unique().with_columns(requirement=pl.lit("any"))])
 
 
-def _work(truth: Truth, breaches: pl.LazyFrame) -> pl.LazyFrame:
+def _work(truth: Truth, breaches: pl.DataFrame) -> pl.LazyFrame:
     """The time, deliveries and fares of the shifts in breach."""
-    trips = truth["trips"].select("trip_id", "shift_id").join(breaches, on="shift_id", how="semi")
-    segments = truth["shift_segments"].filter(pl.col("state") != "paused").join(breaches, on="shift_id", how="semi")
-    fares = truth["earning_lines"].filter(pl.col("line_type").is_in(["base", "boost", "wait"]))
+    in_breach = pl.col("shift_id").is_in(breaches["shift_id"].unique().implode())
+    trips = truth["trips"].filter(in_breach).select("trip_id", "shift_id").collect(engine="streaming")
+    is_near = pl.col("trip_id").is_between(pl.lit(trips["trip_id"].min()), pl.lit(trips["trip_id"].max()))
+    segments = truth["shift_segments"].filter(in_breach, pl.col("state") != "paused")
+    fares = truth["earning_lines"].filter(is_near, pl.col("line_type").is_in(["base", "boost", "wait"]))
     parts = [
         segments.select("shift_id", seconds=(pl.col("ended_at") - pl.col("started_at")).dt.total_seconds()),
-        truth["delivery_requests"].join(trips, on="trip_id").select("shift_id", deliveries=1),
-        fares.join(trips, on="trip_id").select("shift_id", "amount_cents"),
+        truth["delivery_requests"].filter(is_near).join(trips.lazy(), on="trip_id").select("shift_id", deliveries=1),
+        fares.join(trips.lazy(), on="trip_id").select("shift_id", "amount_cents"),
     ]
     return pl.concat(parts, how="diagonal").group_by("shift_id").sum()
 
@@ -75,11 +76,14 @@ def oracle(truth: Truth) -> pl.LazyFrame:
         .filter(pl.col("day").is_between(FIRST_DAY, LAST_DAY))
         .sort("started_at", "shift_id")
         .select("shift_id", "courier_id", "day", "started_at", place=pl.int_range(pl.len()).over("courier_id"))
+        .collect()
+        .lazy()
     )
     breaches = _breaches(truth, shifts)
     episode = ["requirement", "courier_id", "clean_shifts_before"]
     return (
-        breaches.join(shifts, on="shift_id")
+        breaches.lazy()
+        .join(shifts, on="shift_id")
         .join(_work(truth, breaches), on="shift_id", how="left")
         .with_columns(
             clean_shifts_before=pl.col("place")
