@@ -8,27 +8,35 @@ THRESHOLD_CENTS = 500_000
 
 
 def _sales(truth: Truth) -> pl.LazyFrame:
-    """Sales by the owner that the statement names and the real one."""
+    """Sales by the owner that the statement names and the real one, complete for each owner that may gain or lose."""
     statements = (
         truth["store_statements"]
         .filter(new_york(pl.col("issued_at")).dt.year() == 2024)
         .select("store_id", "week_start", named="entity_id")
+        .collect()
+        .lazy()
     )
+    # A sale can move only at a store that has had or named two owners.
+    owners = [statements.select("store_id", "named"), truth["ownerships"].select("store_id", named="entity_id")]
+    involved = pl.concat(owners).unique().filter(pl.len().over("store_id") > 1)
+    stores = statements.join(involved, on="named", how="semi").select(pl.col("store_id").unique()).collect()
     days = (
         truth["store_sales"]
+        .filter(pl.col("store_id").is_in(stores["store_id"].to_list()))
         .group_by("store_id", "day", week_start=pl.col("completed_day").dt.truncate("1w"))
         .agg(cents=pl.col("subtotal_cents").sum())
         .join(statements, on=["store_id", "week_start"])
+        .collect(engine="streaming")
     )
     return (
-        in_force(days, truth["ownerships"], ["store_id"], "day")
+        in_force(days.lazy(), truth["ownerships"], ["store_id"], "day")
         .group_by("named", "entity_id")
         .agg(pl.col("cents").sum())
     )
 
 
 def oracle(truth: Truth) -> pl.LazyFrame:
-    sales, cents = _sales(truth), pl.col("cents")
+    sales, cents = _sales(truth).collect().lazy(), pl.col("cents")
     moved = sales.filter(pl.col("named") != pl.col("entity_id"))
     changes = (
         pl.concat(

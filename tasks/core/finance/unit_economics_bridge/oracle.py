@@ -15,20 +15,24 @@ def _by_quarter(rows: pl.LazyFrame, cents: pl.Expr, day: str = "business_date") 
     )
 
 
-def _order_lines(truth: Truth, orders: pl.LazyFrame) -> dict[str, pl.LazyFrame]:
+def _order_lines(truth: Truth, orders: pl.LazyFrame, daily: pl.LazyFrame) -> dict[str, pl.LazyFrame]:
+    days = orders.select("order_id", "business_date").collect(engine="streaming")
+    # The range of ids only narrows the scans: the joins, of frames sorted alike, pick the orders.
+    is_near = pl.col("order_id").is_between(days["order_id"].min(), days["order_id"].max())
+
     def of_orders(rows: pl.LazyFrame, cents: pl.Expr) -> pl.LazyFrame:
-        amounts = rows.select("order_id", cents=cents)
-        return _by_quarter(amounts.join(orders.select("order_id", "business_date"), on="order_id"), pl.col("cents"))
+        amounts = rows.filter(is_near).select("order_id", cents=cents).sort("order_id")
+        return _by_quarter(amounts.join(days.lazy().set_sorted("order_id"), on="order_id"), pl.col("cents"))
 
     refunded = pl.col("amount_cents") - pl.col("tip_cents") - pl.col("tax_cents") - pl.col("removed_cents")
     withdrawn = pl.col("amount_cents") * pl.col("outcome").ne_missing("won")
     return {
         "merchant_fees": of_orders(truth["store_sales"], pl.col("commission_cents")),
-        "customer_fees": _by_quarter(orders, pl.col("charges_cents")),
+        "customer_fees": _by_quarter(daily, pl.col("charges_cents")),
         "net_error_charges": of_orders(
             truth["error_charges"], pl.col("amount_cents") - pl.col("reversed_cents").fill_null(0)
         ),
-        "promotions": _by_quarter(orders, -pl.col("platform_discount_cents")),
+        "promotions": _by_quarter(daily, -pl.col("platform_discount_cents")),
         "refunds": of_orders(truth["refund_splits"], -refunded),
         "credits": of_orders(
             truth["wallet_entries"].filter(pl.col("entry_type") == "support_credit"), -pl.col("amount_cents")
@@ -78,15 +82,15 @@ def _dated_lines(truth: Truth) -> dict[str, pl.LazyFrame]:
 
 def oracle(truth: Truth) -> pl.LazyFrame:
     orders = completed_orders(truth, FIRST_DAY, LAST_DAY)
-    amounts = _order_lines(truth, orders) | _dated_lines(truth)
+    sums = pl.col("charges_cents", "platform_discount_cents").sum()
+    daily = orders.group_by("business_date").agg(sums, orders=pl.len()).collect(engine="streaming").lazy()
+    amounts = _order_lines(truth, orders, daily) | _dated_lines(truth)
     # Each line is one row, so they are collected in turn to keep one large join in memory at a time.
     lines = pl.concat(
         [row.with_columns(line=pl.lit(name)).collect(engine="streaming") for name, row in amounts.items()]
     ).lazy()
     contribution = lines.select(pl.col("q2", "q3").sum(), line=pl.lit("contribution"))
-    counts = orders.select(
-        q2_orders=(pl.col("business_date") < Q3_START).sum(), q3_orders=(pl.col("business_date") >= Q3_START).sum()
-    )
+    counts = _by_quarter(daily, pl.col("orders")).select(q2_orders="q2", q3_orders="q3")
     q2, q3 = dollars(pl.col("q2")), dollars(pl.col("q3"))
     q2_each, q3_each = ratio(q2, pl.col("q2_orders")), ratio(q3, pl.col("q3_orders"))
     return (

@@ -1,10 +1,11 @@
 """Each arm's primary and guardrail metrics against its control, with delta-method errors by account."""
 
+from datetime import date
+
 import polars as pl
 
 from fiveboro.tasks.oracle_kit import Truth, ratio
 
-UNIT = ["variant_id", "account_id"]
 IS_MEMBER = pl.col("status").is_in(["trialing", "active"])
 IS_DELIVERY = ~pl.col("is_pickup")
 IS_UNSCHEDULED = IS_DELIVERY & pl.col("scheduled_for").is_null()
@@ -23,6 +24,7 @@ def _states(truth: Truth) -> pl.LazyFrame:
     """Each subscription event, with the days that begin in the state that it left: `from_day` to `to_day`."""
     return (
         truth["subscription_events"]
+        .select("event_id", "subscription_id", "account_id", "event", "status", "day", "occurred_at")
         .sort("occurred_at", "event_id")
         .with_columns(
             has_asked=(pl.col("event") == "cancel_requested").cum_sum().over("subscription_id") > 0,
@@ -32,55 +34,36 @@ def _states(truth: Truth) -> pl.LazyFrame:
     )
 
 
-def _order_counts(truth: Truth, assigned: pl.LazyFrame) -> pl.LazyFrame:
-    day = pl.col("business_date")
-    days = (
-        truth["orders"]
-        .select(
-            "account_id",
-            "business_date",
-            "cancelled_at",
-            "is_pickup",
-            "scheduled_for",
-            "tip_cents",
-            "priority_fee_cents",
-        )
-        .join(assigned, on="account_id")
-        .filter(day.is_between(pl.col("first_day"), pl.col("last_day")))
-        .group_by(*UNIT, "business_date")
-        .agg(
-            orders=pl.len(),
-            cancelled=pl.col("cancelled_at").count(),
-            deliveries=IS_DELIVERY.sum(),
-            tipped=(IS_DELIVERY & (pl.col("tip_cents") > 0)).sum(),
-            unscheduled=IS_UNSCHEDULED.sum(),
-            prioritized=(IS_UNSCHEDULED & (pl.col("priority_fee_cents") > 0)).sum(),
-        )
+def _order_counts(orders: pl.LazyFrame) -> pl.LazyFrame:
+    return orders.group_by("account_id").agg(
+        orders=pl.len(),
+        cancelled=pl.col("cancelled_at").count(),
+        deliveries=IS_DELIVERY.sum(),
+        tipped=(IS_DELIVERY & (pl.col("tip_cents") > 0)).sum(),
+        unscheduled=IS_UNSCHEDULED.sum(),
+        prioritized=(IS_UNSCHEDULED & (pl.col("priority_fee_cents") > 0)).sum(),
     )
-    mornings = _states(truth).select("account_id", "from_day", "status")
+
+
+def _joinable_days(orders: pl.LazyFrame, states: pl.LazyFrame) -> pl.LazyFrame:
+    mornings = states.select("account_id", "from_day", is_member=IS_MEMBER)
     return (
-        days.sort(day)
+        orders.select("account_id", "business_date")
+        .unique()
+        .sort("business_date")
         .join_asof(mornings, left_on="business_date", right_on="from_day", by="account_id", check_sortedness=False)
-        .group_by(UNIT)
-        .agg(
-            pl.col("orders", "cancelled", "deliveries", "tipped", "unscheduled", "prioritized").sum(),
-            joinable_days=(~IS_MEMBER.fill_null(False)).sum(),
-        )
+        .group_by("account_id")
+        .agg(joinable_days=(~pl.col("is_member").fill_null(False)).sum())
     )
 
 
-def _membership_counts(truth: Truth, assigned: pl.LazyFrame) -> pl.LazyFrame:
-    is_inside = pl.col("day").is_between(pl.col("first_day"), pl.col("last_day"))
-    overlap = (pl.min_horizontal("to_day", "last_day") - pl.max_horizontal("from_day", "first_day")).dt.total_days() + 1
-    return (
-        _states(truth)
-        .join(assigned, on="account_id")
-        .group_by(UNIT)
-        .agg(
-            joins=(is_inside & pl.col("event").is_in(["trial_started", "started"])).sum(),
-            requests=(is_inside & (pl.col("event") == "cancel_requested")).sum(),
-            loyal_days=overlap.clip(lower_bound=0).filter(IS_MEMBER, ~pl.col("has_asked")).sum(),
-        )
+def _membership_counts(states: pl.LazyFrame, first_day: date, last_day: date) -> pl.LazyFrame:
+    is_inside = pl.col("day").is_between(first_day, last_day)
+    overlap = (pl.min_horizontal("to_day", last_day) - pl.max_horizontal("from_day", first_day)).dt.total_days() + 1
+    return states.group_by("account_id").agg(
+        joins=(is_inside & pl.col("event").is_in(["trial_started", "started"])).sum(),
+        requests=(is_inside & (pl.col("event") == "cancel_requested")).sum(),
+        loyal_days=(overlap.clip(lower_bound=0) * (IS_MEMBER & ~pl.col("has_asked"))).sum(),
     )
 
 
@@ -91,18 +74,29 @@ def _estimate(metric: str) -> pl.Expr:
     return pl.struct(numerator=y.sum(), denominator=x.sum(), rate=rate, variance=variance).alias(metric)
 
 
-def oracle(truth: Truth) -> pl.LazyFrame:
-    arms = truth["experiment_variants"].filter(unit="account")
-    assigned = truth["experiment_assignments"].join(arms, on="variant_id").select(*UNIT, "first_day", "last_day")
-    estimates = (
-        assigned.join(_order_counts(truth, assigned), on=UNIT, how="left")
-        .join(_membership_counts(truth, assigned), on=UNIT, how="left")
-        .with_columns(accounts=1)
+def _estimates(truth: Truth, states: pl.LazyFrame, arms: pl.DataFrame) -> pl.DataFrame:
+    """For arms that run on the same days, from only the counts that their metrics need."""
+    days = arms.select("first_day", "last_day").row(0)
+    metrics = [metric for metric in METRICS if metric in {*arms["primary_metric"], *arms["guardrail_metric"]}]
+    orders = truth["orders"].filter(pl.col("business_date").is_between(*days))
+    accounts = truth["experiment_assignments"].filter(pl.col("variant_id").is_in(arms["variant_id"].to_list()))
+    for counts in (_order_counts(orders), _joinable_days(orders, states), _membership_counts(states, *days)):
+        if any(name in counts.collect_schema() for metric in metrics for name in METRICS[metric]):
+            accounts = accounts.join(counts, on="account_id", how="left")
+    return (
+        accounts.with_columns(accounts=1)
         .group_by("variant_id")
-        .agg(_estimate(metric) for metric in METRICS)
+        .agg(_estimate(metric) for metric in metrics)
         .unpivot(index="variant_id", variable_name="metric")
         .unnest("value")
+        .collect(engine="streaming")
     )
+
+
+def oracle(truth: Truth) -> pl.LazyFrame:
+    arms, states = truth["experiment_variants"].filter(unit="account"), _states(truth).collect().lazy()
+    runs = arms.collect().partition_by("first_day", "last_day")
+    estimates = pl.concat(_estimates(truth, states, run) for run in runs).lazy()
     readings = (
         arms.rename({"primary_metric": "primary", "guardrail_metric": "guardrail"})
         .unpivot(

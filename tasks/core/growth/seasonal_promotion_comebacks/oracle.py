@@ -7,46 +7,49 @@ import polars as pl
 from fiveboro.tasks.oracle_kit import Truth, completed_orders, customers, dollars, ratio
 
 DAY = pl.col("business_date")
-LAPSE, BASELINE_SHIFT = timedelta(days=28), timedelta(days=21)
+ONE_DAY, LAPSE, BASELINE_SHIFT = timedelta(days=1), timedelta(days=28), timedelta(days=21)
 
 
-def _is_lapsed(first_day: date) -> pl.Expr:
-    return pl.when(DAY.lt(first_day)).then(DAY).max() < first_day - LAPSE
-
-
-def _figures(truth: Truth, owners: pl.LazyFrame, code: str, first_day: date, last_day: date) -> pl.LazyFrame:
-    """One promotion's row."""
-    orders = (
-        completed_orders(truth, date(2024, 1, 1), last_day + LAPSE)
-        .select("order_id", "account_id", "business_date", "placed_at", "promo_code", "platform_discount_cents")
-        .join(owners, on="account_id")
+def _figures(truth: Truth, owners: pl.LazyFrame, code: str, first_day: date, last_day: date) -> pl.DataFrame:
+    """One promotion's counts. `since` is the day of an account's first order."""
+    baseline_day = first_day - BASELINE_SHIFT
+    spans = {
+        "before_run": (first_day - LAPSE, first_day - ONE_DAY),
+        "in_run": (first_day, last_day),
+        "again": (last_day + ONE_DAY, last_day + LAPSE),
+        "before_baseline": (baseline_day - LAPSE, baseline_day - ONE_DAY),
+        "in_baseline": (baseline_day, last_day - BASELINE_SHIFT),
+    }
+    activity = (
+        completed_orders(truth, baseline_day - LAPSE, last_day + LAPSE)
+        .group_by("account_id")
+        .agg(DAY.is_between(*span).any().alias(name) for name, span in spans.items())
     )
-    in_run, has_code = DAY.is_between(first_day, last_day), pl.col("promo_code").eq_missing(code)
-    first_orders = (
-        orders.filter(in_run).group_by("customer_id").agg(used=has_code.sort_by("placed_at", "order_id").first())
+    people = (
+        owners.join(activity, on="account_id", how="left")
+        .group_by("customer_id")
+        .agg(pl.col(*spans).any(), pl.col("since").min())
+        .with_columns(
+            is_lapsed=(pl.col("since") < first_day) & ~pl.col("before_run"),
+            was_lapsed=(pl.col("since") < baseline_day) & ~pl.col("before_baseline"),
+        )
+        .collect(engine="streaming")
     )
     came_back = pl.col("is_lapsed") & pl.col("in_run")
-    return (
-        orders.group_by("customer_id")
-        .agg(
-            is_lapsed=_is_lapsed(first_day),
-            in_run=in_run.any(),
-            was_lapsed=_is_lapsed(first_day - BASELINE_SHIFT),
-            in_baseline=DAY.is_between(first_day - BASELINE_SHIFT, last_day - BASELINE_SHIFT).any(),
-            again=DAY.gt(last_day).any(),
-            cost=(pl.col("platform_discount_cents") * has_code).sum(),
-        )
-        .join(first_orders, on="customer_id", how="left")
-        .select(
-            promo_code=pl.lit(code),
-            lapsed=pl.col("is_lapsed").sum(),
-            comebacks=came_back.sum(),
-            baseline_lapsed=pl.col("was_lapsed").sum(),
-            baseline_comebacks=(pl.col("was_lapsed") & pl.col("in_baseline")).sum(),
-            used_promotion=(came_back & pl.col("used")).sum(),
-            ordered_again=(came_back & pl.col("again")).sum(),
-            our_cost=dollars(pl.col("cost").sum()),
-        )
+    first_orders = (
+        completed_orders(truth, first_day, last_day)
+        .select("order_id", "account_id", "placed_at", used=pl.col("promo_code").eq_missing(code))
+        .join(owners.join(people.lazy().filter(came_back), on="customer_id", how="semi"), on="account_id")
+        .sort("placed_at", "order_id")
+        .unique("customer_id", keep="first")
+    )
+    return people.select(
+        lapsed=pl.col("is_lapsed").sum(),
+        comebacks=came_back.sum(),
+        baseline_lapsed=pl.col("was_lapsed").sum(),
+        baseline_comebacks=(pl.col("was_lapsed") & pl.col("in_baseline")).sum(),
+        used_promotion=first_orders.select(pl.col("used").sum()).collect(engine="streaming").item(),
+        ordered_again=(came_back & pl.col("again")).sum(),
     )
 
 
@@ -57,10 +60,19 @@ def oracle(truth: Truth) -> pl.LazyFrame:
         .select("promo_code", "first_day", "last_day")
         .collect()
     )
-    owners, extra = customers(truth), pl.col("extra_comebacks")
+    orders = completed_orders(truth, date(2024, 1, 1), truth.as_of)
+    firsts = orders.group_by("account_id").agg(since=DAY.min())
+    owners = customers(truth).join(firsts, on="account_id").collect(engine="streaming").lazy()
+    figures = pl.concat(_figures(truth, owners, *promotion) for promotion in promotions.iter_rows())
+    uses = orders.drop_nulls("promo_code").join(promotions.lazy(), on="promo_code")
+    cost, extra = pl.col("platform_discount_cents") * DAY.le(pl.col("last_day") + LAPSE), pl.col("extra_comebacks")
     expected = ratio(pl.col("lapsed").cast(pl.Int64) * pl.col("baseline_comebacks"), pl.col("baseline_lapsed"))
     return (
-        pl.concat(_figures(truth, owners, *promotion) for promotion in promotions.iter_rows())
+        promotions.hstack(figures)
+        .lazy()
+        .join(uses.group_by(promotions.columns).agg(our_cost=dollars(cost.sum())), on=promotions.columns, how="left")
+        .with_columns(pl.col("our_cost").fill_null(0))
         .with_columns(extra_comebacks=pl.col("comebacks") - expected)
         .with_columns(cost_per_extra=pl.when(extra > 0).then(pl.col("our_cost") / extra))
+        .drop("first_day", "last_day")
     )

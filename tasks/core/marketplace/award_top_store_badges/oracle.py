@@ -19,18 +19,22 @@ def _packaging(truth: Truth) -> pl.LazyFrame:
 def _scores(truth: Truth) -> pl.LazyFrame:
     orders = (
         truth["orders"]
+        .set_sorted("order_id")
         .filter(~pl.col("is_internal"), pl.col("business_date").is_between(date(2024, 9, 1), date(2024, 11, 29)))
         .select("order_id", "account_id", "store_id")
     )
     ratings = (
         truth["ratings"]
         .filter(pl.col("subject") == "store")
+        .select("order_id", "stars", "rated_at", "rating_id")
+        .sort("order_id")
         .join(orders, on="order_id")
         .join(customers(truth), on="account_id")
         .select("store_id", "customer_id", "stars", "rated_at", "rating_id")
     )
     return (
-        latest(ratings, ["store_id", "customer_id"], "rated_at", "rating_id")
+        ratings.sort("rated_at", "rating_id")
+        .unique(["store_id", "customer_id"], keep="last")
         .group_by("store_id")
         .agg(votes=pl.len(), score=(pl.col("stars").sum() + 40) / (pl.len() + 10))
     )
@@ -47,6 +51,8 @@ def _ranked(truth: Truth) -> pl.LazyFrame:
         .join(clean, left_on="kitchen_store_id", right_on="store_id", how="semi")
         .join(_packaging(truth).filter(~pl.col("is_sealed")), on="store_id", how="anti")
         .join(_scores(truth).filter(pl.col("votes") >= 5), on="store_id")
+        .collect(engine="streaming")
+        .lazy()
     )
     located = in_force(eligible, truth["store_locations"], ["store_id"], "day")
     owned = in_force(
@@ -63,7 +69,7 @@ def oracle(truth: Truth) -> dict[str, pl.LazyFrame]:
         .filter(pl.col("reason") == "launch", pl.col("day") < date(2023, 1, 1))
         .join(_packaging(truth).filter("is_sealed"), on="store_id", how="semi")
     )
-    ranked = _ranked(truth)
+    ranked = _ranked(truth).collect().lazy()
     kept = ranked.join(holders, on="store_id", how="semi").filter(pl.col("rank") <= 2 * pl.col("places"))
     added = (
         ranked.join(holders, on="store_id", how="anti")

@@ -1,34 +1,43 @@
 """September's actual tiers against those that the proposed rules would give."""
 
-from datetime import date
+from datetime import date, datetime
 
 import polars as pl
 
-from fiveboro.tasks.oracle_kit import Truth, business_date, dollars
+from fiveboro.tasks.oracle_kit import Truth, dollars
 from fiveboro.tasks.oracle_rules import reserved_slots, with_mid_trip
 
 AUGUST, SEPTEMBER, LAST_DAY = date(2024, 8, 1), date(2024, 9, 1), date(2024, 9, 30)
+# The month in UTC: a business day begins at 08:00 in summer.
+START, END = datetime(2024, 9, 1, 8), datetime(2024, 10, 1, 8)
 TIERS = ("standard", "silver", "gold")
+
+
+def _of(rows: pl.LazyFrame, owners: pl.DataFrame, key: str) -> pl.LazyFrame:
+    """Joins the rows to their owners. The range of ids only narrows the scan."""
+    return rows.filter(pl.col(key).is_between(owners[key].min(), owners[key].max())).join(owners.lazy(), on=key)
 
 
 def _records(truth: Truth) -> pl.LazyFrame:
     """What each courier did in September, in whole numbers."""
     in_month = pl.col("day").is_between(SEPTEMBER, LAST_DAY)
-    trips = truth["trips"].filter(in_month).select("trip_id", "courier_id")
+    trips = truth["trips"].filter(in_month).select("trip_id", "courier_id").collect()
     fares = truth["earning_lines"].filter(pl.col("line_type").is_in(["base", "boost", "wait"]))
-    offers = truth["trip_offers"].filter(business_date(pl.col("offered_at")).is_between(SEPTEMBER, LAST_DAY))
+    offers = truth["trip_offers"].filter(pl.col("offered_at").is_between(START, END, closed="left"))
     originals = truth["delivery_requests"].filter(in_month, ~pl.col("is_redelivery")).select("order_id", "courier_id")
-    ratings = truth["ratings"].filter(pl.col("subject") == "courier").join(originals, on="order_id")
+    ratings = _of(truth["ratings"].filter(pl.col("subject") == "courier"), originals.collect(), "order_id")
     parts = [
-        truth["delivery_requests"].select("trip_id").join(trips, on="trip_id").group_by("courier_id").len("volume"),
-        fares.join(trips, on="trip_id", how="semi").group_by("courier_id").agg(fares=pl.col("amount_cents").sum()),
-        with_mid_trip(offers.select("courier_id", "offered_at", "trip_id"), truth)
+        _of(truth["delivery_requests"].select("trip_id"), trips, "trip_id").group_by("courier_id").len("volume"),
+        _of(fares, trips.select("trip_id"), "trip_id").group_by("courier_id").agg(fares=pl.col("amount_cents").sum()),
+        with_mid_trip(offers.select("courier_id", "offered_at", "trip_id").collect().lazy(), truth)
         .group_by("courier_id")
         .agg(taken=pl.col("trip_id").count(), fair_offers=(~pl.col("is_mid_trip")).sum()),
         ratings.group_by("courier_id").agg(pl.col("stars").sum(), ratings=pl.len()),
         reserved_slots(truth).filter(in_month, pl.col("is_no_show")).group_by("courier_id").len("no_shows"),
     ]
-    return pl.concat(parts, how="diagonal").group_by("courier_id").agg(pl.all().sum().cast(pl.Int64))
+    # Collected in turn, to keep one large join in memory at a time.
+    totals = pl.concat([part.collect(engine="streaming") for part in parts], how="diagonal")
+    return totals.lazy().group_by("courier_id").agg(pl.all().sum().cast(pl.Int64))
 
 
 def _reaches(volume: int, take_percent: int, rating_tenths: int) -> pl.Expr:

@@ -21,22 +21,29 @@ def _windows(truth: Truth) -> pl.LazyFrame:
 def _window_metrics(truth: Truth, windows: pl.LazyFrame) -> pl.LazyFrame:
     """Each metric's numerator y and denominator x, in the windows where x is above 0."""
     experiment = truth["experiment_variants"].filter(pl.col("unit") == "zone_window")
-    days = experiment.select(business_date=pl.date_ranges("first_day", "last_day")).explode("business_date")
+    days = experiment.select(pl.date_ranges("first_day", "last_day").explode()).collect().to_series()
+    bounds = windows.select("window_id", "zone_id", "starts_at", "ends_at")
     orders = (
         truth["orders"]
-        .filter(~pl.col("is_internal"))
-        .join(days, on="business_date", how="semi")
-        .select("order_id", "placed_at", "ready_at", "cancelled_at", "trip_id", zone_id="store_zone_id")
+        .filter(~pl.col("is_internal"), pl.col("business_date").is_in(days.unique().to_list()))
+        .select("placed_at", "ready_at", "cancelled_at", "trip_id", zone_id="store_zone_id")
         .sort("placed_at")
-        .join_asof(windows, left_on="placed_at", right_on="starts_at", by="zone_id", check_sortedness=False)
+        .join_asof(bounds, left_on="placed_at", right_on="starts_at", by="zone_id", check_sortedness=False)
         .filter(pl.col("placed_at") < pl.col("ends_at"))
+        .select("window_id", "trip_id", "ready_at", is_cancelled=pl.col("cancelled_at").is_not_null())
+        .collect(engine="streaming")
     )
-    alone = orders.join(truth["trips"].filter(~pl.col("is_batch")).select("trip_id", "accepted_at"), on="trip_id")
-    outcomes = [
-        alone.select("window_id", metric=pl.lit("late_dispatch_rate"), y=pl.col("accepted_at") > pl.col("ready_at")),
-        orders.select("window_id", metric=pl.lit("cancellation_rate"), y=pl.col("cancelled_at").is_not_null()),
-    ]
-    return pl.concat(outcomes).group_by("metric", "window_id").agg(pl.col("y").sum(), x=pl.len())
+    # The range of ids only narrows the scan: the join picks the trips.
+    is_near = pl.col("trip_id").is_between(orders["trip_id"].min(), orders["trip_id"].max())
+    alone = orders.lazy().join(truth["trips"].filter(is_near, ~pl.col("is_batch")), on="trip_id")
+    outcomes = {
+        "late_dispatch_rate": alone.select("window_id", y=pl.col("accepted_at") > pl.col("ready_at")),
+        "cancellation_rate": orders.lazy().select("window_id", y="is_cancelled"),
+    }
+    return pl.concat(
+        rows.group_by("window_id").agg(pl.col("y").sum(), x=pl.len()).with_columns(metric=pl.lit(metric))
+        for metric, rows in outcomes.items()
+    )
 
 
 def _arm(samples: pl.LazyFrame, name: str) -> pl.LazyFrame:
@@ -49,8 +56,8 @@ def _arm(samples: pl.LazyFrame, name: str) -> pl.LazyFrame:
 
 
 def oracle(truth: Truth) -> pl.LazyFrame:
-    windows = _windows(truth)
-    metrics = _window_metrics(truth, windows).join(windows, on="window_id")
+    windows = _windows(truth).collect().lazy()
+    metrics = _window_metrics(truth, windows).join(windows, on="window_id").collect(engine="streaming").lazy()
     members = {"all": pl.lit(True), "switched": pl.col("is_switched"), "continued": ~pl.col("is_switched")}
     samples = pl.concat(metrics.filter(is_in).with_columns(sample=pl.lit(name)) for name, is_in in members.items())
     control, treated = pl.col("control_rate"), pl.col("treated_rate")
