@@ -1,7 +1,6 @@
 """Runs the parts that are named, or all but the longest. Nothing else should be using the machine."""
 
 import argparse
-from functools import partial
 from pathlib import Path
 
 from benchmarks import at_scale, comparing, first_run, generated, generation, grading, proxy, rewards, what_if
@@ -21,11 +20,13 @@ PARTS = USUAL | {
     "first-run": first_run.make_grade,
     "leaks": rewards.leaks,
     "validity": generated.validity,
-    "large-verify": partial(at_scale.verify, scale="large"),
-    "large-keys": partial(at_scale.keys, scale="large"),
+    "large-verify": at_scale.verify_large,
+    "large-keys": at_scale.keys_of_large,
+    "large-answers": at_scale.answers,
+    "large-generated": at_scale.generated,
     "full": at_scale.build_full,
-    "full-verify": partial(at_scale.verify, scale="full"),
-    "full-keys": partial(at_scale.keys, scale="full"),
+    "full-verify": at_scale.verify_full,
+    "full-keys": at_scale.keys_of_full,
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

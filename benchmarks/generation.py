@@ -47,8 +47,8 @@ def beside_tpchgen(data: Path) -> Iterator[Figure]:
         peer = Build.of(cost_of(tpchgen, "parquet", *options), Path(folder), Path(folder))
     ours = built(data, "medium")
     quicker, detail = peer.cost.seconds / ours.cost.seconds, f"medium: {ours}; tpchgen-cli: {peer}"
-    yield Figure("rows a second, times tpchgen-cli's", quicker * ours.rows / peer.rows, detail, least=2)
-    yield Figure("cells a second, times tpchgen-cli's", quicker * ours.cells / peer.cells, detail, least=1)
+    yield Figure("rows a second, times tpchgen-cli's", quicker * ours.rows / peer.rows, detail, least=2.5)
+    yield Figure("cells a second, times tpchgen-cli's", quicker * ours.cells / peer.cells, detail, least=1.2)
     yield memory_of(data, "medium")
 
 
@@ -64,4 +64,4 @@ def ten_times(data: Path) -> Iterator[Figure]:
 
 
 def memory_of(data: Path, scale: str) -> Figure:
-    return Figure(f"GiB to build {scale}", built(data, scale).cost.peak_bytes / GIB, "all processes", most=8)
+    return Figure(f"GiB to build {scale}", built(data, scale).cost.peak_bytes / GIB, "all processes", most=7.6)

@@ -22,7 +22,8 @@ def packed_instants(table: Table) -> list[str]:
 class Truth:
     """`truth["orders"]` is a lazy frame with the columns that `warehouse/truth/` declares.
 
-    It has the rows recorded by `as_of`, and NULL in place of whatever became known about them later.
+    It has the rows recorded by `as_of`, and NULL in place of whatever became known about them later. Only `orders`
+    promises an order of rows, that of `order_id`.
     """
 
     _store: Store

@@ -18,7 +18,7 @@ def show_failures(failed: Mapping[str, str], store: Store) -> None:
 
 def show_checks_published(published: Mapping[str, bool | None], store: Store) -> None:
     if not published:
-        say("No published record has this warehouse's fingerprint. Those that there are hold seed 1, from small up.")
+        say("No published record has this warehouse's fingerprint. The records are of seed 1, from small up.")
     elif False in published.values():
         say(OTHER_TRUTH, "red")
     else:
@@ -28,4 +28,4 @@ def show_checks_published(published: Mapping[str, bool | None], store: Store) ->
 
 def show_keys_published(published: Mapping[str, bool | None], store: Store) -> None:
     if same := sum(map(bool, published.values())):
-        say(f"{same} of these keys match the published record of {store.manifest.scale}.")
+        say(f"The published record of {store.manifest.scale} has the same answer for {same} of these keys.")

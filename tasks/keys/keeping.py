@@ -52,10 +52,19 @@ def keys_for(
     missing = [task for task in by_date(tasks) if task.id not in keys]
     if missing and must_store:
         _require_writable(store.folder / KEYS)
-    work = {task.id: partial(_key_in_lane, task, store.folder, limits, depth, must_store) for task in missing}
     title = "Trying traps and mutants" if depth == Depth.MUTANTS else "Deriving keys twice"
     title = "Drawing and proving tasks" if all(task.family for task in missing) else title
-    run_in_lanes(title, work, keep, limits.memory, [store.folder, *folders_of(missing)], scheduler)
+
+    def derive(wanted: Sequence[Task], within: Limits, on_outcome: Callable[[str, Key | NoKeyError], None]) -> None:
+        work = {task.id: partial(_key_in_lane, task, store.folder, within, depth, must_store) for task in wanted}
+        run_in_lanes(title, work, on_outcome, within.memory, [store.folder, *folders_of(wanted)], scheduler)
+
+    # More lanes fit if each has only what a key usually takes. A failure there is tried again with the whole cap.
+    # That would not do for a trap or a draw, for which running out of memory is an outcome.
+    if depth == Depth.AGREEMENT and (lean := limits.lean(store)) != limits:
+        written = [task for task in missing if not task.family]
+        derive(written, lean, lambda task_id, key: keep(task_id, key) if isinstance(key, Key) else None)
+    derive([task for task in missing if task.id not in keys], limits, keep)
     store.require_current()
     return {task.id: keys[task.id] for task in tasks}
 

@@ -119,6 +119,11 @@ def test_a_tasks_files_are_read_as_windows_saves_them(own_task, encoding):
     assert (fiveboro.load_tasks(), fiveboro.load_tasks()[0].trap_scripts) == ([clean], scripts)
 
 
+def test_the_truths_orders_come_in_the_order_of_their_ids(small):
+    """Oracles tell Polars so, which would give wrong joins if it were false."""
+    assert Truth(Store.open(small), month_end(None))["orders"].select("order_id").collect().to_series().is_sorted()
+
+
 def test_the_truth_hides_what_became_known_later(tiny):
     march, extract = (Truth(Store.open(tiny), month_end(day)) for day in ("2024-03-31", None))
     known = march["disputes"].collect()
@@ -151,3 +156,14 @@ def test_keys_that_cannot_be_stored_fail_the_command_at_once_but_not_grading(tin
     monkeypatch.setattr(keys, "run_in_lanes", None)
     with pytest.raises(FiveboroError, match=cause):
         command(traps=True)
+
+
+@pytest.mark.slow
+def test_a_key_that_needs_more_than_the_usual_memory_gets_the_whole_cap(own_task, tiny_copy, monkeypatch):
+    oracle = own_task / "oracle.py"
+    oracle.write_text(oracle.read_text() + "import time\nheld = b'x' * 400_000_000\ntime.sleep(0.2)\n")
+    store, (task,) = Store.open(tiny_copy), fiveboro.load_tasks()
+    tight = Limits.of(store, memory="200MB")
+    assert "memory cap" in str(keys.keys_for([task], store, tight, keys.Depth.AGREEMENT)[task.id])
+    monkeypatch.setattr(Limits, "lean", lambda limits, store: tight)
+    assert keys.keys_for([task], store, Limits.of(store), keys.Depth.AGREEMENT)[task.id].rows == 2

@@ -12,10 +12,11 @@ import pyarrow as pa
 
 from fiveboro.warehouse.sandbox.catalog import identifier, quoted
 from fiveboro.warehouse.sandbox.child import SETUP_SECONDS, Child
-from fiveboro.warehouse.sandbox.guard import admitted, words_of
+from fiveboro.warehouse.sandbox.guard import admitted
 from fiveboro.warehouse.sandbox.limits import Limits
 from fiveboro.warehouse.sandbox.messages import SqlError
 from fiveboro.warehouse.sandbox.settings import FIXED, OPEN_TO_SCRIPTS
+from fiveboro.warehouse.sandbox.tokens import words_of
 from fiveboro.warehouse.schema import declarations
 
 # Planning folds constants, so a script can still make it slow or large.

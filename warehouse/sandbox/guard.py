@@ -4,12 +4,13 @@ A file that DuckDB may read it may also write, so everything that can reach COPY
 """
 
 import re
-from itertools import pairwise
 
 import duckdb
 
 from fiveboro.warehouse.sandbox.messages import SqlError
 from fiveboro.warehouse.sandbox.settings import has_no_effect, is_allowed_setting
+from fiveboro.warehouse.sandbox.tokens import pieces_of, words_of
+from fiveboro.warehouse.sandbox.window_counts import with_quick_window_counts
 
 # Writes are allowed, because only temporary objects and the desk are open to them.
 _ALLOWED_TYPES = {
@@ -35,7 +36,8 @@ _MOST_PASSES = 4
 
 def admitted(connection: duckdb.DuckDBPyConnection, sql: str) -> tuple[str, bool]:
     """The text to run, and whether it leaves the engine as it was, but for the desk. Raises if it may not run."""
-    script, types, leaves_nothing = _without_idle_statements(_defused(connection, sql)), [], True
+    script = _without_idle_statements(_defused(connection, with_quick_window_counts(sql)))
+    types, leaves_nothing = [], True
     for statement in connection.extract_statements(script):
         words = words_of(statement.query)
         try:
@@ -58,7 +60,7 @@ def _defused(connection: duckdb.DuckDBPyConnection, sql: str) -> str:
         raise SqlError("refused", "The script holds a NUL character.")
     if forbidden := _FORBIDDEN_FUNCTIONS.search(sql):
         raise SqlError("refused", f"The function {forbidden.group()} is not allowed in the sandbox.")
-    pieces = _pieces(sql := _plainly_spaced(sql))
+    pieces = pieces_of(sql := _plainly_spaced(sql))
     places = [place for place, (_, is_code) in enumerate(pieces) if is_code]
     texts, words = [text for text, _ in pieces], [pieces[place][0].strip() for place in places]
     for nth, (place, word) in enumerate(zip(places, words, strict=True)):
@@ -97,7 +99,7 @@ def _plainly_spaced(sql: str) -> str:
     for _ in range(_MOST_PASSES):
         if not _UNUSUAL_SPACE.search(sql):
             return sql
-        texts = (text if text.startswith(_QUOTES) else _UNUSUAL_SPACE.sub(" ", text) for text, _ in _pieces(sql))
+        texts = (text if text.startswith(_QUOTES) else _UNUSUAL_SPACE.sub(" ", text) for text, _ in pieces_of(sql))
         if (plain := "".join(texts)) == sql:
             return sql
         sql = plain
@@ -106,20 +108,9 @@ def _plainly_spaced(sql: str) -> str:
 
 def _without_idle_statements(sql: str) -> str:
     statements: list[list[tuple[str, bool]]] = [[]]
-    for text, is_code in _pieces(sql):
+    for text, is_code in pieces_of(sql):
         statements[-1].append((text, is_code))
         if is_code and text.strip() == ";":
             statements.append([])
     kept = (each for each in statements if not has_no_effect([text.strip() for text, is_code in each if is_code]))
     return "".join(text for each in kept for text, _ in each)
-
-
-def words_of(sql: str) -> list[str]:
-    return [text.strip() for text, is_code in _pieces(sql) if is_code]
-
-
-def _pieces(sql: str) -> list[tuple[str, bool]]:
-    """The text cut at DuckDB's own tokens, each with whether it is code. Their offsets count bytes."""
-    content, comment = sql.encode(), duckdb.token_type.comment
-    spans = pairwise([(0, comment), *duckdb.tokenize(sql), (len(content), comment)])
-    return [(content[start:end].decode(), kind != comment) for (start, kind), (end, _) in spans]

@@ -11,6 +11,7 @@ from fiveboro.warehouse.storage.store import Store
 
 _GIB = 2**30
 _LEAST_MEMORY = 100_000_000
+_BYTES_PER_ORDER = 350
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Limits:
         """For our own queries: a tight limit on a model's must not cost a task its key."""
         usual = Limits.of(store)
         return Limits(max(usual.timeout, self.timeout), max(usual.memory, self.memory))
+
+    def lean(self, store: Store) -> "Limits":
+        """With no more memory than the suite's own gold queries and oracles were measured to need."""
+        return Limits(self.timeout, min(self.memory, max(4 * _GIB, _BYTES_PER_ORDER * store.manifest.orders)))
 
 
 def parse_size(size: str | int) -> int:

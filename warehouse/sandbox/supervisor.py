@@ -18,6 +18,7 @@ from fiveboro.warehouse.timeline import EXTRACTED_ON
 
 Value = TypeVar("Value")
 
+_ORDERS_SET_UP_A_SECOND = 10_000
 _SCRIPT_FAULTS = ("Parser Error", "Binder Error", "Catalog Error", "Conversion Error", "Out of Range Error")
 
 
@@ -102,7 +103,9 @@ class Sandbox:
             try:
                 if subject not in children:
                     children[subject] = Child(subject, self.store, self.limits, self.threads, self._is_cancelled)
-                reply = children[subject].ask(message, max(SETUP_SECONDS, self.limits.timeout))
+                # Setting up may mean writing a task's own copy of a table, whatever the script's deadline is.
+                seconds = max(SETUP_SECONDS, self.limits.timeout, self.store.manifest.orders / _ORDERS_SET_UP_A_SECOND)
+                reply = children[subject].ask(message, seconds)
             except SqlError as error:
                 raise type(error)("unscored", f"The sandbox failed before the {subject} began: {error}") from None
             return children[subject].hear(timeout, self.limits.memory) if reply == "running" else reply

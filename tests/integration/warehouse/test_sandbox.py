@@ -182,6 +182,12 @@ def test_fetching_stops_one_row_past_the_limit(sandbox):
     assert not sandbox.run(Request("FROM range(5)", MARCH, most_rows=5)).is_cut
 
 
+def test_a_running_count_with_a_filter_is_planned_without_one(sandbox):
+    count = "count(*) FILTER (WHERE tax > 1) OVER (ORDER BY placed_at)"
+    (name,) = sandbox.run(Request(f"SELECT {count} FROM ord_orders", MARCH)).tables[0].column_names
+    assert name.startswith("count(CASE")
+
+
 def test_spilling_is_capped(sandbox):
     assert rows(sandbox, "SELECT current_setting('max_temp_directory_size')") == [["3.7 GiB"]]
 
