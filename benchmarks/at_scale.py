@@ -70,6 +70,19 @@ def generated(data: Path) -> Iterator[Figure]:
         yield Figure(f"time for {task} at large, times medium's", large.seconds / medium.seconds, detail, most=growth)
         detail = f"{large.peak_bytes / GIB:.1f} GiB against {medium.peak_bytes / GIB:.1f} GiB"
         yield Figure("and its memory", large.peak_bytes / medium.peak_bytes, detail, most=growth)
+        yield _reference(task, folders[1])
+
+
+def _reference(task_id: str, folder: Path) -> Figure:
+    """Graded as any answer is, on the task's own tables."""
+    store = Store.open(folder)
+    (key,) = keys_for(load_tasks(task_id), store, Limits.of(store), Depth.AGREEMENT).values()
+    assert isinstance(key, Key)
+    assert key.record.drawing
+    (result,) = fiveboro.grade({task_id: key.record.drawing.reference_sql}, folder, tasks=[task_id]).results
+    return Figure(
+        "and its reference's score", result.score or 0, f"{result.outcome}, in {result.seconds or 0:.0f} s", least=0.1
+    )
 
 
 def _beside_generate(command: str, data: Path, most_times: float, most_gib: float) -> Iterator[Figure]:

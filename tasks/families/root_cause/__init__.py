@@ -1,6 +1,7 @@
 """What moved this measure, if anything? The answer is the units that were exposed to the cause."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from random import Random
 
 import numpy as np
@@ -47,9 +48,8 @@ class RootCause(Family):
             if is_quiet:
                 planter.planted.clear()
             rest = planter.evidence()
-            noise = z_of(
-                max(rest.best_period(mask) for mask in (np.ones(len(units.ids), bool), *units.segments.values()))
-            )
+            groups = chain([np.ones(len(units.ids), bool)], units.segments.values())
+            noise = z_of(max(map(rest.best_period, groups)))
             if noise <= _LOUDEST_NOISE:
                 yield _candidate(question, planter.planted, hint, noise, units, own, shop)
 

@@ -1,6 +1,6 @@
 """Draws causes from the grammar, and keeps those that the outcomes let a solver pin down."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from random import Random
@@ -70,9 +70,11 @@ class Planter:
 
     def _tried(self, histories: Sequence[Histories], segments: int) -> Planted | None:
         units, masks = self._population, dict[Condition, Mask]()
-        pools = [_of_share(each.members.items(), *_HISTORY_SHARES) for each in histories]
-        pools += [_of_share(units.segments.items(), *_SEGMENT_SHARES)] * segments
-        masks.update(self._dice.choice(pool) for pool in pools if pool)
+        pools = [(each.members, _HISTORY_SHARES) for each in histories] + [(units.segments, _SEGMENT_SHARES)] * segments
+        for pool, shares in pools:
+            if fitting := pool.of_share(*shares):
+                condition = self._dice.choice(fitting)
+                masks[condition] = pool[condition]
         if len(masks) < len(pools):
             return None
         first, last = self._period()
@@ -123,17 +125,15 @@ class Planter:
             yield rest
             yield from (rest & other for other in segments.values())
             if isinstance(condition, Segment):
-                siblings = (mask for other, mask in segments.items() if other.dimension == condition.dimension)
-                yield from (rest & (own | other) for other in siblings)
+                siblings = (
+                    each for each in segments if isinstance(each, Segment) and each.dimension == condition.dimension
+                )
+                yield from (rest & (own | segments[sibling]) for sibling in siblings)
             else:
                 source = next(each for each in histories if condition in each.members)
                 yield from (rest & other for other in source.near(condition))
         whole = np.logical_and.reduce(list(masks.values()))
         yield from (whole & other for other in segments.values())
-
-
-def _of_share(conditions: Iterable[tuple[Condition, Mask]], least: float, most: float) -> list[tuple[Condition, Mask]]:
-    return [(each, mask) for each, mask in conditions if least <= np.count_nonzero(mask) / len(mask) <= most]
 
 
 def _without(masks: dict[Condition, Mask], left_out: Condition) -> Mask:
