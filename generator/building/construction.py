@@ -1,12 +1,12 @@
 """Runs the jobs of a build: world, spine, days, close, and the manifest last."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import psutil
-from loky import BrokenProcessPool, cpu_count
+from loky import cpu_count
 
 from fiveboro.generator.building import folder as folders
 from fiveboro.generator.building.jobs import discard_spent, jobs_of
@@ -14,9 +14,8 @@ from fiveboro.generator.building.occupant import readable
 from fiveboro.generator.building.seal import put_seal, whole_fingerprint
 from fiveboro.generator.building.site import WORK, Receipt, Site
 from fiveboro.generator.engine.plan import Size
-from fiveboro.runtime.errors import FiveboroError
 from fiveboro.runtime.jobs.cluster import cluster
-from fiveboro.runtime.jobs.pool import process_pool
+from fiveboro.runtime.jobs.pool import in_pool
 from fiveboro.runtime.jobs.schedule import Workers, run_jobs
 from fiveboro.warehouse.schema import declarations
 from fiveboro.warehouse.schema.table import Table
@@ -36,8 +35,6 @@ from fiveboro.warehouse.storage.manifest import (
 )
 
 Crew = Callable[[Site], list[Receipt]]
-
-_MOST_POOLS = 3
 
 
 @contextmanager
@@ -85,12 +82,7 @@ def usual_workers(size: Size) -> int:
 
 
 def _run_locally(site: Site, workers: int | None) -> list[Receipt]:
-    for _ in range(_MOST_POOLS):
-        with suppress(BrokenProcessPool), process_pool(workers or usual_workers(site.size)) as pool:
-            return _run(site, pool)
-    raise FiveboroError(
-        "Workers kept dying, most likely for lack of memory. Run the same command with fewer --workers to resume."
-    )
+    return in_pool(workers or usual_workers(site.size), partial(_run, site), "fewer --workers")
 
 
 def _run(site: Site, workers: Workers) -> list[Receipt]:

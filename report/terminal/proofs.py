@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from fiveboro.report.terminal.printing import say
 from fiveboro.tasks.evidence.proof import OTHER_TRUTH
+from fiveboro.warehouse.storage.manifest import TRUTH
 from fiveboro.warehouse.storage.store import Store, generate_command
 from fiveboro.warehouse.verification.verify import FILE_CHECKS
 
@@ -19,8 +20,10 @@ def show_failures(failed: Mapping[str, str], store: Store) -> None:
 def show_checks_published(published: Mapping[str, bool | None], store: Store) -> None:
     if not published:
         say("No published record has this warehouse's fingerprint. The records are of seed 1, from small up.")
-    elif False in published.values():
+    elif published[FILE_CHECKS[TRUTH]] is False:
         say(OTHER_TRUTH, "red")
+    elif False in published.values():
+        say("These files match the published ones, but a check that passed on those has failed here.", "red")
     else:
         same = sum(map(bool, published.values()))
         say(f"This copy matches the published {store.manifest.scale}, on which {same} of these checks are on record.")

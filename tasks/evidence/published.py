@@ -17,16 +17,16 @@ RECORDS = Path(__file__).with_name("records")
 
 
 def published_checks(store: Store, findings: Sequence[Finding]) -> dict[str, bool | None] | None:
-    """Of the checks that passed. None unless all files were read and found whole, since nothing else ties them to a
-    fingerprint. Empty if no record has this one."""
+    """None unless all files were read and found whole, since nothing else ties them to a fingerprint. Empty if no
+    record has this one."""
     passed = {finding.check for finding in findings if finding.passed}
     if not passed.issuperset(FILE_CHECKS.values()):
         return None
     if not (record := _record_of(store)):
         return {}
     files = {FILE_CHECKS[TABLES]: True, FILE_CHECKS[TRUTH]: record.bears_out(record.subject.truth())}
-    checks = (check for check in all_checks(store) if check.name in passed)
-    return files | {check.name: record.bears_out(record.subject.check(check)) for check in checks}
+    on_record = {check.name for check in all_checks(store) if record.bears_out(record.subject.check(check))}
+    return {each.check: each.passed if each.check in on_record else None for each in findings} | files
 
 
 def published_keys(store: Store, keys: Mapping[str, Key | NoKeyError]) -> dict[str, bool | None]:

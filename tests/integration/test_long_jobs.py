@@ -146,3 +146,23 @@ def test_a_log_gets_the_time_left_by_the_pace_of_this_run_alone(monkeypatch, cap
         now[0] += 60
         advance(2)
     assert "Working: 60%, 0:02:00 left" in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_verify_outlives_a_worker_and_says_how_to_resume(tiny_copy, start, eventually, cli, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    command = ["verify", "--only", "the t", "--warehouse", tiny_copy]
+
+    def entries():
+        return sum(len(path.read_text().split("\n")) for path in tiny_copy.glob("private/verifying-*"))
+
+    running = start("fiveboro", *command, env=os.environ | {"TMPDIR": str(scratch)})
+    eventually(entries)
+    next(child for child in running.children() if "LokyProcess" in " ".join(child.cmdline())).kill()
+    before = entries()
+    eventually(lambda: entries() > before + 10)
+    os.killpg(running.pid, signal.SIGINT)
+    said = running.communicate()[1]
+    assert (said.endswith("Interrupted. Run the same command again to resume.\n"), "Traceback" in said) == (True, False)
+    assert (entries() > before, list(scratch.iterdir())) == (True, [])
+    assert (cli(*command).stdout.endswith("checks passed.\n"), entries()) == (True, 0)

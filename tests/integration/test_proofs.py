@@ -70,6 +70,8 @@ def test_a_copy_matches_only_with_the_same_files_truth_and_keys(prove, tiny_copy
     passed = [*WHOLE, Finding("passes", True, "")]
     assert list(published.published_checks(store, passed).values()) == [True, True, True]
     assert published.published_checks(store, passed[1:]) is None
+    failed = [*WHOLE, Finding("passes", False, ""), Finding("fails", False, "")]
+    assert list(published.published_checks(store, failed).values()) == [True, True, False, None]
 
     def with_another_file(manifest):
         content = json.loads((tiny_copy / manifest).read_text())

@@ -1,16 +1,16 @@
 """The workers of a `verify`: processes that share its memory, or a cluster."""
 
+import shutil
 import tempfile
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from loky import BrokenProcessPool, cpu_count
+from loky import cpu_count
 
-from fiveboro.runtime.errors import FiveboroError
 from fiveboro.runtime.jobs.cluster import cluster
-from fiveboro.runtime.jobs.pool import process_pool
+from fiveboro.runtime.jobs.pool import in_pool
 from fiveboro.runtime.jobs.schedule import Job, Outcome, Workers, run_jobs
 from fiveboro.warehouse.sandbox.limits import Limits
 from fiveboro.warehouse.storage.store import Store
@@ -35,18 +35,13 @@ def usual_memory(store: Store) -> int:
     return int(min(Limits.of(store).memory, _USUAL_SHARE * cpu_count()))
 
 
-@contextmanager
-def crew_for(folder: Path, memory: int, scheduler: str | None) -> Iterator[Crew]:
+def with_crew(folder: Path, memory: int, scheduler: str | None, work: Callable[[Crew], Outcome]) -> Outcome:
     """One query on each core does more than one query on all. On a cluster, each job may take all of `memory`."""
     if scheduler:
         with cluster(scheduler, [folder]) as workers:
-            yield Crew(workers, Allowance(memory))
-        return
+            return work(Crew(workers, Allowance(memory)))
     count = max(1, min(cpu_count(), memory // _LEAST_SHARE))
-    with tempfile.TemporaryDirectory(prefix="fiveboro-") as scratch, process_pool(count) as workers:
-        try:
-            yield Crew(workers, Allowance(memory // count, cpu_count() // count, scratch))
-        except BrokenProcessPool:
-            raise FiveboroError(
-                "A worker died, most likely for lack of memory. Run the same command, with less --memory, to resume."
-            ) from None
+    with tempfile.TemporaryDirectory(prefix="fiveboro-") as scratch:
+        share = Allowance(memory // count, cpu_count() // count, scratch)
+        tidy = partial(shutil.rmtree, scratch, ignore_errors=True)
+        return in_pool(count, lambda workers: work(Crew(workers, share)), "less --memory", tidy)

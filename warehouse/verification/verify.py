@@ -11,7 +11,7 @@ from fiveboro.warehouse.storage.file_check import stray_files
 from fiveboro.warehouse.storage.manifest import TABLES, TRUTH
 from fiveboro.warehouse.storage.store import Store
 from fiveboro.warehouse.verification.check import PASSED, Check, Finding
-from fiveboro.warehouse.verification.crew import Crew, crew_for
+from fiveboro.warehouse.verification.crew import Crew, with_crew
 from fiveboro.warehouse.verification.journal import Journal
 from fiveboro.warehouse.verification.running import run_checks
 from fiveboro.warehouse.verification.slices import tables_in
@@ -35,27 +35,7 @@ def verify(
 
     Checks whose digests are `proven` of this fingerprint are taken as passed, once the files are shown to have it.
     """
-    journal, roots = Journal(store, only), [root for root, name in FILE_CHECKS.items() if only in name]
-    with crew_for(store.folder, memory, scheduler) as crew:
-        surveys = _surveyed(store, roots, crew, journal)
-        findings = [_of_files(store, root, surveys[root]) for root in roots]
-        if all(finding.passed for finding in findings):
-            store.require_whole()
-            checks = [check for check in all_checks(store) if only in check.name]
-            left = {check: check for check in checks if not (check.digest in proven or check.digest in journal.passed)}
-            if TABLES in surveys:
-                left = {check: rest for check in left if (rest := check.left_by(surveys[TABLES]))}
-            settled = ((check, Finding(check.name, True, PASSED)) for check in checks if check not in left)
-            found = {}
-            for check, finding in chain(settled, _checked(store, left, crew)):
-                found[check.name] = finding
-                if finding.passed:
-                    journal.add(check.digest)
-                    on_pass(check)
-            findings += [found[check.name] for check in checks]
-    store.require_current()
-    journal.end()
-    return findings
+    return with_crew(store.folder, memory, scheduler, partial(_verify, store, only, proven, on_pass))
 
 
 def declared_checks() -> list[Check]:
@@ -65,6 +45,31 @@ def declared_checks() -> list[Check]:
 def all_checks(store: Store) -> list[Check]:
     checks = [*structural_checks(store.manifest.tables), *declared_checks()]
     return [check for check in checks if store.manifest.orders >= SMALL_ORDERS or not check.needs_small]
+
+
+def _verify(
+    store: Store, only: str, proven: Collection[str], on_pass: Callable[[Check], object], crew: Crew
+) -> list[Finding]:
+    journal, roots = Journal(store, only), [root for root, name in FILE_CHECKS.items() if only in name]
+    surveys = _surveyed(store, roots, crew, journal)
+    findings = [_of_files(store, root, surveys[root]) for root in roots]
+    if all(finding.passed for finding in findings):
+        store.require_whole()
+        checks = [check for check in all_checks(store) if only in check.name]
+        left = {check: check for check in checks if not (check.digest in proven or check.digest in journal.passed)}
+        if TABLES in surveys:
+            left = {check: rest for check in left if (rest := check.left_by(surveys[TABLES]))}
+        settled = ((check, Finding(check.name, True, PASSED)) for check in checks if check not in left)
+        found = {}
+        for check, finding in chain(settled, _checked(store, left, crew)):
+            found[check] = finding
+            if finding.passed:
+                journal.add(check.digest)
+                on_pass(check)
+        findings += [found[check] for check in checks]
+    store.require_current()
+    journal.end()
+    return findings
 
 
 def _surveyed(store: Store, roots: Sequence[Path], crew: Crew, journal: Journal) -> dict[Path, dict[str, Survey]]:
