@@ -10,7 +10,7 @@ import xxhash
 
 from fiveboro.generator.building.occupant import readable
 from fiveboro.warehouse.storage.file_check import has_its_rows
-from fiveboro.warehouse.storage.fingerprint import fingerprint_all
+from fiveboro.warehouse.storage.fingerprint import fingerprint_all, fingerprint_tables
 from fiveboro.warehouse.storage.manifest import (
     MANIFEST,
     SEAL,
@@ -32,7 +32,7 @@ class Seal(Manifest, frozen=True):
 
 
 def whole_fingerprint(manifest: Manifest) -> str:
-    return fingerprint_all(f"{name} {manifest.tables[name].fingerprint}" for name in sorted(manifest.tables))
+    return fingerprint_tables({name: table.fingerprint for name, table in manifest.tables.items()})
 
 
 def manifests_in(folder: Path) -> Manifests:

@@ -23,7 +23,7 @@ def dated(columns: str, rows: Sequence[Sequence[Any]], day: str = "day") -> Fram
 
 
 def enum_of(words: Iterable[str]) -> pl.Enum:
-    """A type that sorts as the words do. A long column of it takes a sixteenth of the room and time of text."""
+    """A type that sorts as the words do. A long column of it is smaller and quicker than text."""
     return pl.Enum(sorted(set(words)))
 
 

@@ -6,7 +6,7 @@ from polars import col, lit, when
 from fiveboro.generator.engine.clock import FIRST_DAY, LAST_DAY
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, attach, counting, numbered, stack
+from fiveboro.generator.engine.frames import Frame, attach, coded, counting, numbered, stack
 from fiveboro.generator.engine.plan import Size
 from fiveboro.generator.engine.scenario import Scenario
 from fiveboro.generator.world.acquisition import with_channels, with_signups
@@ -55,9 +55,7 @@ def accounts(
         account_type=when(col.role.is_in(["staff", "test"])).then("role").otherwise(lit("personal")),
         **full_name(names, dice.by("person_key"), dice.by("surname_key")),
         # The same draw as the surname's.
-        heritage=dice.by("surname_key").pick(
-            "surname", names["heritage"].cast(pl.Enum(names["heritage"].unique().sort()))
-        ),
+        heritage=dice.by("surname_key").pick("surname", coded(names, "heritage")["heritage"]),
         neighborhood_id=dice.by("home_key").choice("home", dict(neighborhoods["neighborhood_id", "demand"].rows())),
         appetite=dice.by("person_key").skewed("appetite", 1, 0.95),
         generosity=roll.skewed("generosity", 1, 0.6),

@@ -11,7 +11,7 @@ from polars import col, when
 
 from fiveboro.generator.engine.dice import Dice
 from fiveboro.generator.engine.facts import fact
-from fiveboro.generator.engine.frames import Frame, literal, numbered, repeated
+from fiveboro.generator.engine.frames import Frame, enum_of, literal, numbered, repeated
 from fiveboro.generator.world.city import catalog
 from fiveboro.generator.world.typing_slips import misspelt
 
@@ -37,7 +37,7 @@ def phrase_pieces(dice: Dice) -> Frame:
     return frame.select(
         "topic",
         "phrase",
-        blank=when(is_blank).then("text").cast(pl.Enum(frame.filter(is_blank)["text"].unique().sort())),
+        blank=when(is_blank).then("text").cast(enum_of(frame.filter(is_blank)["text"])),
         text=when(has_slip).then(misspelt(col.text, dice.by("phrase"))).otherwise("text"),
     )
 

@@ -9,7 +9,7 @@ Encoding = Literal["DELTA_BINARY_PACKED", "BYTE_STREAM_SPLIT", "PLAIN", "diction
 
 _SAMPLE_ROWS = 2_048
 _USES_OF_A_VALUE = 25
-# An encoding and a level of zstd for the columns on which slower work saves 25 MB or more at `full`, as measured.
+# An encoding and a level of zstd for the columns that gain most from slower work, as measured on one chunk of `full`.
 TIGHTER: dict[tuple[str, str], tuple[Encoding, int]] = {
     ("app_events", "client_time_ms"): ("PLAIN", 1),
     ("app_events", "payload"): ("PLAIN", 7),

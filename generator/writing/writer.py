@@ -34,19 +34,19 @@ class Writer:
     size: Size
 
     def table(self, table: Table, frame: Frame) -> list[Part]:
-        return self._write(TABLES, table, frame, packed=[])
+        return self._write(TABLES, table, frame)
 
     def truth(self, table: Table, frame: Frame) -> list[Part]:
-        return self._write(TRUTH, table, frame, packed_instants(table))
+        return self._write(TRUTH, table, frame)
 
-    def _write(self, root: Path, table: Table, frame: Frame, packed: list[str]) -> list[Part]:
+    def _write(self, root: Path, table: Table, frame: Frame) -> list[Part]:
         frame = Frame([_checked(table, column, frame[column.name]) for column in table.columns])
         if not frame.is_sorted(table.primary_key):
             frame = ordered(frame, *table.primary_key)
-        parts = []
+        parts, is_truth = [], root == TRUTH
         for month, rows in _by_month(table, frame):
-            stored = _stored(table, rows, packed)
-            content = encoded(table, stored, self.size, is_truth=root == TRUTH)
+            stored = _stored(table, rows, packed_instants(table) if is_truth else [])
+            content = encoded(table, stored, self.size, is_truth)
             write_atomically(self.folder / root / part_path(table.name, month, self.number), content)
             size, fingerprint = len(content), fingerprint_rows(table, stored)
             parts.append(Part(month=month, number=self.number, rows=len(rows), bytes=size, fingerprint=fingerprint))

@@ -41,6 +41,7 @@ def test_the_overlay_raises_the_exposed_alone_and_the_original_does_not_tell_whi
             for table in (shop.tables[name] for name in measure.rewrites):
                 repeats = f"SELECT {', '.join(table.primary_key)} FROM {table.name} GROUP BY ALL HAVING count(*) > 1"
                 assert len(shop.rows(repeats)) == 0
+    assert before["stratum"].null_count == 0
     assert before.select([0, 1]) == after.select([0, 1])
     was_bad, is_bad, chance = (column.to_numpy() for column in (before[2], after[2], before[3]))
     is_exposed = np.isin(before[0], key.tables["answer"][0])

@@ -41,7 +41,7 @@ class Limits:
         return Limits(max(usual.timeout, self.timeout), max(usual.memory, self.memory))
 
     def lean(self, store: Store) -> "Limits":
-        """With no more memory than the suite's own gold queries and oracles were measured to need."""
+        """With memory that is enough for most of the suite's own gold queries and oracles."""
         return Limits(self.timeout, min(self.memory, max(4 * _GIB, _BYTES_PER_ORDER * store.manifest.orders)))
 
 

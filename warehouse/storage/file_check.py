@@ -32,6 +32,10 @@ def rows_or_fault(folder: Path, table: StoredTable, part: Part) -> pa.Table | st
         return f"{path} is cut off or damaged."
 
 
+def faults_in(folder: Path, table: StoredTable) -> list[str]:
+    return [fault for part in table.parts if isinstance(fault := rows_or_fault(folder, table, part), str)]
+
+
 def stray_files(folder: Path, tables: Iterable[StoredTable]) -> list[str]:
     listed = {folder / part_path(table.name, part.month, part.number) for table in tables for part in table.parts}
     return [f"{path} is not in the manifest." for path in set(folder.rglob("*.parquet")) - listed]
@@ -39,13 +43,10 @@ def stray_files(folder: Path, tables: Iterable[StoredTable]) -> list[str]:
 
 def has_its_rows(folder: Path, manifest: Manifest) -> bool:
     jobs = [
-        Job(table.name, partial(_has_its_rows, folder, table), weight=sum(part.bytes for part in table.parts))
+        Job(table.name, partial(faults_in, folder, table), weight=sum(part.bytes for part in table.parts))
         for table in manifest.tables.values()
     ]
     threads = min(loky.cpu_count(), _MOST_THREADS)
     with ThreadPoolExecutor(threads) as pool:
-        return False not in [is_whole for _, is_whole in run_jobs("Reading files", jobs, Workers(pool, threads))]
-
-
-def _has_its_rows(folder: Path, table: StoredTable) -> bool:
-    return not any(isinstance(rows_or_fault(folder, table, part), str) for part in table.parts)
+        found = run_jobs("Reading files", jobs, Workers(pool, threads))
+        return not [fault for _, faults in found for fault in faults]

@@ -1,6 +1,6 @@
 """Digests of logical content. They ignore compression, encoding and whatever lies under a NULL."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import polars as pl
@@ -35,10 +35,13 @@ def fingerprint_parts(parts: Iterable[Part]) -> str:
     return fingerprint_all(f"{part.month} {part.fingerprint}" for part in parts)
 
 
+def fingerprint_tables(by_name: Mapping[str, str]) -> str:
+    return fingerprint_all(f"{name} {by_name[name]}" for name in sorted(by_name))
+
+
 def fingerprint_of(manifest: Manifest) -> str:
     """What the fingerprints of its files add up to."""
-    tables = sorted(manifest.tables.items())
-    return fingerprint_all(f"{name} {fingerprint_parts(table.parts)}" for name, table in tables)
+    return fingerprint_tables({name: fingerprint_parts(table.parts) for name, table in manifest.tables.items()})
 
 
 def _canonical(column: Column, values: pa.Array) -> pa.Array:

@@ -1,7 +1,8 @@
 """The checks that follow from a table's declaration: its keys, and the month that each row lies in."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 
 from fiveboro.warehouse.schema.table import ForeignKey
 from fiveboro.warehouse.storage.manifest import StoredTable
@@ -14,19 +15,12 @@ _FEW_ROWS = 10_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Unique(Check):
+class _Surveyed(Check):
     table: str
+    is_shown_by: Callable[[Survey], bool]
 
     def left_by(self, surveys: Mapping[str, Survey]) -> Check | None:
-        return None if surveys[self.table].is_unique else self
-
-
-@dataclass(frozen=True, kw_only=True)
-class _InItsMonth(Check):
-    table: str
-
-    def left_by(self, surveys: Mapping[str, Survey]) -> Check | None:
-        return None if surveys[self.table].is_in_its_months else self
+        return None if self.is_shown_by(surveys[self.table]) else self
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,11 +40,12 @@ class _Resolves(Check):
 def structural_checks(tables: Mapping[str, StoredTable]) -> Iterator[Check]:
     for table in tables.values():
         key = ", ".join(f'"{column}"' for column in table.primary_key)
-        yield _Unique(
+        yield _Surveyed(
             f"{table.name}: the primary key is unique",
             f"SELECT {key} FROM {table.name} WHERE {_in_slice(table.primary_key[0], table)} "
             "GROUP BY ALL HAVING count(*) > 1",
             table=table.name,
+            is_shown_by=attrgetter("is_unique"),
         )
         yield _in_its_month(table, key)
         for foreign_key in table.foreign_keys:
@@ -87,9 +82,10 @@ def _in_its_month(table: StoredTable, key: str) -> Check:
         faults.append(f'"{name}" >= month_ends_{clock}')
         if name == table.recorded:
             faults.append(f"(\"{name}\" < month_starts_{clock} AND partition_month > '{MONTHS[0]}')")
-    return _InItsMonth(
+    return _Surveyed(
         f"{table.name}: each row lies in the month that recorded it, and holds nothing later",
         f"SELECT {key}, partition_month FROM {table.name} JOIN month_bounds USING (partition_month) "
         f"WHERE {' OR '.join(faults)}",
         table=table.name,
+        is_shown_by=attrgetter("is_in_its_months"),
     )

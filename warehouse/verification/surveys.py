@@ -13,7 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from fiveboro.warehouse.storage.file_check import rows_or_fault
+from fiveboro.warehouse.storage.file_check import faults_in, rows_or_fault
 from fiveboro.warehouse.storage.manifest import StoredTable
 from fiveboro.warehouse.timeline import MONTHS
 from fiveboro.warehouse.verification.months import BOUNDS, clocks_of
@@ -44,10 +44,9 @@ class Survey(BaseModel):
         ]
 
 
-def faults_in(folder: Path, table: StoredTable) -> Survey:
+def survey_of_faults(folder: Path, table: StoredTable) -> Survey:
     """For the truth, whose rows no check reads."""
-    read = (rows_or_fault(folder, table, part) for part in table.parts)
-    return Survey(faults=[fault for fault in read if isinstance(fault, str)])
+    return Survey(faults=faults_in(folder, table))
 
 
 def survey(folder: Path, table: StoredTable) -> Survey:

@@ -16,7 +16,7 @@ from fiveboro.warehouse.verification.journal import Journal
 from fiveboro.warehouse.verification.running import run_checks
 from fiveboro.warehouse.verification.slices import tables_in
 from fiveboro.warehouse.verification.structure import structural_checks
-from fiveboro.warehouse.verification.surveys import Survey, faults_in, survey
+from fiveboro.warehouse.verification.surveys import Survey, survey, survey_of_faults
 
 SMALL_ORDERS = 200_000
 FILE_CHECKS = {TABLES: "the files of the tables match the manifest", TRUTH: "the files of the truth match the manifest"}
@@ -76,7 +76,7 @@ def _surveyed(store: Store, roots: Sequence[Path], crew: Crew, journal: Journal)
     jobs = [
         Job(
             f"{root}/{name}",
-            partial(survey if root == TABLES else faults_in, store.folder / root, table),
+            partial(survey if root == TABLES else survey_of_faults, store.folder / root, table),
             weight=table.rows * len(table.columns),
         )
         for root in roots

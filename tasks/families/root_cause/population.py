@@ -22,13 +22,12 @@ _NEVER = 10**12
 _OTHER_LOOK_BACKS = np.geomspace(0.4, 2.5, 24)
 
 
-def units_table(question: Question, secret: Secret) -> str:
+def units_tables(question: Question, secret: Secret) -> str:
     """A unit turns out badly if its `luck` is under its `chance`: its stratum's share, until a cause raises it."""
     return (
-        "CREATE OR REPLACE TABLE units AS SELECT *, "
-        "count_if(is_bad) OVER strata / count(*) OVER strata AS chance, "
-        f"{secret.about('luck').uniform('id')} AS luck\n"
-        f"FROM ({question.measure.sql}) WINDOW strata AS (PARTITION BY stratum)"
+        "DROP TABLE IF EXISTS units;\n"
+        f"CREATE TABLE units AS SELECT *, {secret.about('luck').uniform('id')} AS luck FROM ({question.measure.sql});\n"
+        "CREATE OR REPLACE TABLE strata AS SELECT stratum, count_if(is_bad) / count(*) AS chance FROM units GROUP BY 1"
     )
 
 
@@ -71,8 +70,10 @@ class Histories:
 class Population:
     def __init__(self, question: Question, secret: Secret, shop: Workshop) -> None:
         self._measure, self._shop = question.measure, shop
-        shop.run(units_table(question, secret))
-        units = shop.rows(f"SELECT id, day - DATE '{FIRST_DAY}', chance, luck FROM units ORDER BY id")
+        shop.run(units_tables(question, secret))
+        units = shop.rows(
+            f"SELECT id, day - DATE '{FIRST_DAY}', chance, luck FROM units JOIN strata USING (stratum) ORDER BY id"
+        )
         self.ids, self.days, self.chances, self.luck = (column.to_numpy() for column in units.columns)
         segments: dict[Condition, Callable[[], Mask]] = {}
         for dimension in (each for each in question.dimensions if self._is_untouched(each.sql)):

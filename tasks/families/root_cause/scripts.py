@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from fiveboro.tasks.families.root_cause.causes import Cause
-from fiveboro.tasks.families.root_cause.population import units_table
+from fiveboro.tasks.families.root_cause.population import units_tables
 from fiveboro.tasks.families.root_cause.question import Question
 from fiveboro.tasks.generated.family import Secret
 from fiveboro.tasks.keys.record import Baseline
@@ -11,22 +11,25 @@ from fiveboro.warehouse.sandbox.messages import Overlay
 from fiveboro.warehouse.schema.table import Table
 
 # Every unit gets a fresh outcome, and the details of a unit that really had it. So no other table, and no copy of the
-# original, tells the exposed from the rest.
+# original, tells the exposed from the rest. Each table goes once it has served, to spare memory.
 _REDRAW = """
 CREATE OR REPLACE TABLE donors AS
 SELECT id, stratum, is_bad, row_number() OVER (PARTITION BY stratum, is_bad ORDER BY id) - 1 AS place FROM units;
 CREATE OR REPLACE TABLE wanted AS
 SELECT id, stratum, is_bad, floor({pick} * pool)::BIGINT % pool AS place
-FROM (SELECT id, stratum, luck < 1 - {spared} AS is_bad FROM units)
+FROM (SELECT id, stratum, luck < 1 - {spared} AS is_bad FROM units JOIN strata USING (stratum))
 JOIN (SELECT stratum, is_bad, count(*) AS pool FROM donors GROUP BY ALL) USING (stratum, is_bad);
+DROP TABLE units;
 CREATE OR REPLACE TABLE redrawn AS
-SELECT wanted.id, donors.id AS donor FROM wanted JOIN donors USING (stratum, is_bad, place)"""
+SELECT wanted.id, donors.id AS donor FROM wanted JOIN donors USING (stratum, is_bad, place);
+DROP TABLE donors;
+DROP TABLE wanted"""
 
 
 def overlay_of(question: Question, causes: Sequence[Cause], secret: Secret, tables: Mapping[str, Table]) -> Overlay:
     factors = "".join(f" * if(id IN ({cause.sql(tables)}), '{1 - cause.lift!r}'::DOUBLE, 1)" for cause in causes)
     redraw = _REDRAW.format(pick=secret.about("donor").uniform("id"), spared=f"(1 - chance){factors}")
-    return Overlay(f"{units_table(question, secret)};{redraw}", tuple(question.measure.rewrites.items()))
+    return Overlay(f"{units_tables(question, secret)};{redraw}", tuple(question.measure.rewrites.items()))
 
 
 def reference_of(question: Question, causes: Sequence[Cause], tables: Mapping[str, Table]) -> str:
