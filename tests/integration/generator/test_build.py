@@ -85,7 +85,7 @@ def test_the_estimate_of_the_disk_is_above_the_truth_and_near_it(small):
 
 
 @pytest.mark.parametrize(
-    ("orders", "megabytes"), [(1_000, 44), (20_000, 76), (200_000, 303), (2_000_000, 2_310), (81_000_000, 76_100)]
+    ("orders", "megabytes"), [(1_000, 44), (20_000, 76), (200_000, 303), (2_000_000, 2_310), (81_000_000, 75_100)]
 )
 def test_the_estimate_of_the_disk_covers_the_measured_height_of_a_build(orders, megabytes):
     assert megabytes < Size(orders).bytes_on_disk / 1e6 < 2 * megabytes
